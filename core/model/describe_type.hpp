@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstring>
+#include <limits>
+#include <string>
+#include <type_traits>
+#include <utility>
+
+#include "arithmetic.hpp"
+#include "type_model.hpp"
+#include "types.hpp"
+
+namespace atomicheck::detail {
+
+template <class Scalar>
+Lane describe_lane() {
+  Lane lane;
+  lane.size = sizeof(Scalar);
+  lane.is_real = is_real<Scalar>;
+  lane.is_signed = is_real<Scalar> || is_signed<Scalar>;
+  lane.digits = lane.bits() - (lane.is_signed ? 1 : 0);
+  if constexpr (is_real<Scalar>) {
+    using Builtin = std::conditional_t<is_half<Scalar>, float, Scalar>;
+    lane.digits = std::numeric_limits<Builtin>::digits;
+    lane.max_exponent = std::numeric_limits<Builtin>::max_exponent;
+    lane.read_real = [](const void* from) -> long double {
+      return static_cast<Builtin>(*static_cast<const Scalar*>(from));
+    };
+    lane.write_real = [](void* to, long double number) {
+      const auto scalar = Scalar(static_cast<Builtin>(number));
+      std::memcpy(to, static_cast<const void*>(&scalar), value_size<Scalar>);
+    };
+  }
+  if constexpr (is_half<Scalar>) {
+    lane.digits = std::is_same_v<Scalar, Half> ? 11 : 8;
+    lane.max_exponent = std::is_same_v<Scalar, Half> ? 16 : 128;
+  }
+  return lane;
+}
+
+template <class T, int... ops>
+constexpr std::uint32_t operations_of(std::integer_sequence<int, ops...> /*ops*/) {
+  return ((has_op<static_cast<Op>(ops), T> ? 1U << ops : 0U) | ...);
+}
+
+template <class T>
+TypeModel describe_type(std::string name) {
+  TypeModel type;
+  type.name = std::move(name);
+  type.kind = Lanes<T>::kind;
+  type.size = sizeof(T);
+  type.alignment = alignof(T);
+  type.lanes = Lanes<T>::count;
+  type.lane = describe_lane<typename Lanes<T>::Scalar>();
+  std::memset(static_cast<void*>(&type.value_bits), 0xff, value_size<T>);
+  type.operations = operations_of<T>(std::make_integer_sequence<int, int(Op::greater_equal) + 1>());
+#if defined(__FAST_MATH__) || __FINITE_MATH_ONLY__ || defined(__NO_SIGNED_ZEROS__) || \
+    defined(__RECIPROCAL_MATH__)
+  type.relaxed_maths = true;
+#endif
+  type.effect = [](Call call, const Value& cell, const Value& operand, const Value& expected) {
+    const Effect<T> effect = effect_of(call, cell.as<T>(), operand.as<T>(), expected.as<T>());
+    return Effect<Value>{Value::of(effect.stored), Value::of(effect.returned)};
+  };
+  return type;
+}
+
+}  // namespace atomicheck::detail

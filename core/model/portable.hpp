@@ -1,0 +1,11 @@
+#pragma once
+
+// The model and the oracles run on devices too, yet most files that include them never see Kokkos.
+#if defined(__CUDACC__) || defined(__HIPCC__)
+#define ATOMICHECK_PORTABLE __host__ __device__
+#else
+#define ATOMICHECK_PORTABLE
+#endif
+
+// For the big switches over operations: one copy serves every kernel of a source file.
+#define ATOMICHECK_OUT_OF_LINE ATOMICHECK_PORTABLE __attribute__((noinline))
