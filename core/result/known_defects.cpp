@@ -1,0 +1,125 @@
+#include "known_defects.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "toml_fields.hpp"
+
+namespace atomicheck::detail {
+namespace {
+
+constexpr int defects_format = 1;
+constexpr std::string_view built_in_toml =
+#include "known_defects.toml.inc"
+    ;
+
+std::optional<Version> parse_version(const std::string& text) {
+  static const std::regex pattern(R"((\d{1,3})\.(\d{1,3})(?:\.(\d{1,3}))?)");
+  std::smatch parts;
+  if (!std::regex_match(text, parts, pattern)) return std::nullopt;
+  return Version{std::stoi(parts[1]), std::stoi(parts[2]),
+                 parts[3].matched ? std::stoi(parts[3]) : 0};
+}
+
+std::optional<Version> version_at(const Fields& fields, std::string_view key) {
+  if (!fields.has(key)) return std::nullopt;
+  const std::optional<Version> version = parse_version(fields.text(key));
+  if (!version)
+    Fields::refuse(fields.at(key), fmt::format("'{}' must be a version such as \"4.7.1\"", key));
+  return version;
+}
+
+Occurrence read_occurrence(const toml::table& table) {
+  const Fields fields(table, {"checks", "symptoms", "kokkos_from", "kokkos_before", "spaces",
+                              "architectures", "compilers", "without_options"});
+  Occurrence occurrence;
+  occurrence.checks = fields.pattern("checks");
+  occurrence.symptoms = fields.texts("symptoms");
+  occurrence.kokkos_from = version_at(fields, "kokkos_from");
+  occurrence.kokkos_before = version_at(fields, "kokkos_before");
+  occurrence.spaces = fields.optional_texts("spaces");
+  occurrence.architectures = fields.optional_texts("architectures");
+  occurrence.compilers = fields.optional_texts("compilers");
+  occurrence.without_options = fields.optional_texts("without_options");
+  return occurrence;
+}
+
+Defect read_defect(const toml::table& table) {
+  const Fields fields(table, {"id", "explanation", "workaround", "link", "where"});
+  Defect defect;
+  defect.id = fields.text("id");
+  defect.explanation = fields.text("explanation");
+  defect.workaround = fields.text("workaround");
+  if (fields.has("link")) defect.link = fields.text("link");
+  for (const toml::node& where : fields.tables("where", "[[defect.where]]")) {
+    defect.occurrences.push_back(read_occurrence(*where.as_table()));
+  }
+  return defect;
+}
+
+void add_table(const toml::table& table, std::vector<Defect>& defects) {
+  const Fields fields(table, {"format", "defect"});
+  if (!fields.has("defect")) return;
+  for (const toml::node& node : fields.tables("defect", "[[defect]]")) {
+    Defect defect = read_defect(*node.as_table());
+    if (std::any_of(defects.begin(), defects.end(),
+                    [&](const Defect& d) { return d.id == defect.id; })) {
+      Fields::refuse(node, fmt::format("a defect '{}' is already listed", defect.id));
+    }
+    defects.push_back(std::move(defect));
+  }
+}
+
+bool admits(const std::vector<std::string>& list, const std::string& item) {
+  return list.empty() || std::find(list.begin(), list.end(), item) != list.end();
+}
+
+bool covers(const Occurrence& occurrence, const Entry& entry, const Environment& environment,
+            const Version& kokkos) {
+  const auto is_on = [&](const std::string& option) {
+    return (';' + environment.kokkos_options + ';').find(';' + option + ';') != std::string::npos;
+  };
+  return std::none_of(occurrence.without_options.begin(), occurrence.without_options.end(),
+                      is_on) &&
+         kokkos >= occurrence.kokkos_from.value_or(kokkos) &&
+         (!occurrence.kokkos_before || kokkos < *occurrence.kokkos_before) &&
+         admits(occurrence.spaces, entry.space) &&
+         admits(occurrence.architectures, environment.architecture) &&
+         admits(occurrence.compilers, environment.compiler) &&
+         std::regex_match(entry.id, occurrence.checks);
+}
+
+}  // namespace
+
+KnownDefects KnownDefects::built_in() {
+  KnownDefects defects;
+  defects.add(built_in_toml, "built-in list");
+  return defects;
+}
+
+void KnownDefects::add_file(const std::filesystem::path& path) {
+  add_table(read_toml(path, defects_format), defects_);
+}
+
+void KnownDefects::add(std::string_view toml, const std::string& source) {
+  add_table(parse_toml(toml, source, defects_format), defects_);
+}
+
+void KnownDefects::explain(Entry& entry, const Environment& environment) const {
+  Result& result = entry.result;
+  if (result.outcome != Outcome::fail && result.outcome != Outcome::pass) return;
+  const Version kokkos = parse_version(environment.kokkos_version).value();
+  for (const Defect& defect : defects_) {
+    for (const Occurrence& occurrence : defect.occurrences) {
+      const bool failed = result.outcome == Outcome::fail;
+      if (failed && !admits(occurrence.symptoms, result.symptom)) continue;
+      if (!covers(occurrence, entry, environment, kokkos)) continue;
+      result.defect = defect.id;
+      if (failed) result.outcome = Outcome::known_defect;
+      return;
+    }
+  }
+}
+
+}  // namespace atomicheck::detail

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <optional>
+#include <regex>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "environment.hpp"
+#include "report.hpp"
+
+namespace atomicheck::detail {
+
+using Version = std::array<int, 3>;
+
+// Some checks on some builds. An empty list admits anything.
+struct Occurrence {
+  std::regex checks;
+  std::vector<std::string> symptoms;
+  std::optional<Version> kokkos_from;
+  std::optional<Version> kokkos_before;
+  std::vector<std::string> spaces;
+  std::vector<std::string> architectures;
+  std::vector<std::string> compilers;
+  std::vector<std::string> without_options;  // of Kokkos's build
+};
+
+struct Defect {
+  std::string id;
+  std::string explanation;
+  std::string workaround;
+  std::string link;
+  std::vector<Occurrence> occurrences;
+};
+
+// docs/known-defects.md describes the TOML that these are read from.
+class KnownDefects {
+ public:
+  static KnownDefects built_in();
+
+  // Both throw an InputError that names the source, the line and the cause.
+  void add(std::string_view toml, const std::string& source);
+  void add_file(const std::filesystem::path& path);
+
+  // Turns a failure that a defect describes into a known defect, and marks a pass where one was
+  // due.
+  void explain(Entry& entry, const Environment& environment) const;
+
+  const std::vector<Defect>& all() const { return defects_; }
+
+ private:
+  std::vector<Defect> defects_;
+};
+
+}  // namespace atomicheck::detail

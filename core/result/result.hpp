@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace atomicheck::detail {
+
+// From least to most in need of a reader's attention.
+enum class Outcome { skipped, observed, unexposed, pass, known_defect, inconclusive, fail };
+
+std::string_view name_of(Outcome outcome);
+Outcome outcome_named(std::string_view name);
+
+using Histogram = std::map<std::string, std::uint64_t>;
+
+struct Result {
+  Outcome outcome = Outcome::fail;
+  std::string message;
+  // How it failed, in a word that a known defect can name. docs/known-defects.md lists them.
+  std::string symptom;
+  // The listed defect that explains the failure, or that was expected here and did not show.
+  std::string defect;
+  std::map<std::string, std::uint64_t> evidence;
+  std::map<std::string, Histogram> histograms;
+  double seconds = 0;
+
+  Result() = default;
+  explicit Result(Outcome kind, std::string text = {}) : outcome(kind), message(std::move(text)) {}
+};
+
+inline Result failure(std::string symptom, std::string message) {
+  Result result(Outcome::fail, std::move(message));
+  result.symptom = std::move(symptom);
+  return result;
+}
+
+}  // namespace atomicheck::detail

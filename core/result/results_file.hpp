@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+
+#include "report.hpp"
+
+namespace atomicheck::detail {
+
+// Raised only when a field goes or changes its meaning. docs/results.md describes the file.
+inline constexpr int results_format = 1;
+
+void write_results(const std::filesystem::path& path, const Report& report);
+
+}  // namespace atomicheck::detail
