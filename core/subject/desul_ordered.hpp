@@ -1,0 +1,112 @@
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <vector>
+
+#include "../model/types.hpp"
+#include "desul_tags.hpp"
+#include "kokkos_functions.hpp"
+#include "offer.hpp"
+
+namespace atomicheck::detail {
+
+// desul's calls under one order and scope. Every update that can have an instruction of its own is
+// here, and mul for those that never have; the other forms of a call are tried on add.
+template <Order order, Scope scope>
+struct DesulAt {
+  static constexpr const char* name = "desul";
+
+  static std::vector<Offer> offers(const TypeModel& type) {
+    std::vector<Call> calls{load_call,
+                            store_call,
+                            exchange_call,
+                            compare_exchange_call,
+                            {Op::add, Form::discard},
+                            {Op::add, Form::op_fetch}};
+    for (const Op op :
+         {Op::add, Op::sub, Op::mul, Op::min, Op::max, Op::bit_and, Op::bit_or, Op::bit_xor}) {
+      if (applies_to(op, type.kind)) calls.push_back({op, Form::fetch_op});
+    }
+    const std::string tail = std::string(", ") + name_of(order) + ", " + name_of(scope);
+    std::vector<Offer> offers;
+    offers.reserve(calls.size());
+    for (const Call call : calls) offers.push_back(function_offer(call, "desul::atomic_", tail));
+    return offers;
+  }
+
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION static T apply(Call call, int /*setting*/, T* cell, const T& operand,
+                                             const T& expected) {
+    const DesulOrder<order> o;
+    const DesulScope<scope> s;
+    if constexpr (compiles<T>(Op::load, order)) {
+      if (call.op == Op::load) return desul::atomic_load(cell, o, s);
+    }
+    if constexpr (compiles<T>(Op::store, order)) {
+      if (call.op == Op::store) {
+        desul::atomic_store(cell, operand, o, s);
+        return operand;
+      }
+    }
+    if constexpr (has_op<Op::min, T>) {
+      if (call.op == Op::mul) return desul::atomic_fetch_mul(cell, operand, o, s);
+      if (call.op == Op::min) return desul::atomic_fetch_min(cell, operand, o, s);
+      if (call.op == Op::max) return desul::atomic_fetch_max(cell, operand, o, s);
+    }
+    if constexpr (is_integer<T>) {
+      if (call.op == Op::bit_and) return desul::atomic_fetch_and(cell, operand, o, s);
+      if (call.op == Op::bit_or) return desul::atomic_fetch_or(cell, operand, o, s);
+      if (call.op == Op::bit_xor) return desul::atomic_fetch_xor(cell, operand, o, s);
+    }
+    switch (call.op) {
+      case Op::exchange: return desul::atomic_exchange(cell, operand, o, s);
+      case Op::compare_exchange:
+        return desul::atomic_compare_exchange(cell, expected, operand, o, s);
+      case Op::sub: return desul::atomic_fetch_sub(cell, operand, o, s);
+      case Op::add:
+        if (call.form == Form::fetch_op) return desul::atomic_fetch_add(cell, operand, o, s);
+        if (call.form == Form::op_fetch) return desul::atomic_add_fetch(cell, operand, o, s);
+        desul::atomic_add(cell, operand, o, s);
+        return operand;
+      default: return no_such_call(operand);
+    }
+  }
+};
+
+// The same under every order and scope, chosen by the setting, so that one kernel serves them all.
+struct DesulOrdered {
+  static constexpr const char* name = "desul";
+
+  static std::vector<Offer> offers(const TypeModel& type) {
+    std::vector<Offer> offers = DesulAt<Order::relaxed, Scope::device>::offers(type);
+    for (Offer& offer : offers) offer = function_offer(offer.call, "desul::atomic_", ", $3");
+    return offers;
+  }
+
+  template <class T, int Candidate = 0>
+  KOKKOS_FORCEINLINE_FUNCTION static T apply(Call call, int setting, T* cell, const T& operand,
+                                             const T& expected) {
+    if constexpr (Candidate < order_count * scope_count) {
+      return setting == Candidate ? apply_at<Candidate>(call, cell, operand, expected)
+                                  : apply<T, Candidate + 1>(call, setting, cell, operand, expected);
+    } else {
+      return no_such_call(operand);
+    }
+  }
+
+ private:
+  template <int Setting, class T>
+  static ATOMICHECK_OUT_OF_LINE T apply_at([[maybe_unused]] Call call, [[maybe_unused]] T* cell,
+                                           const T& operand, [[maybe_unused]] const T& expected) {
+    using At = DesulAt<Ordering::of(Setting).order, Ordering::of(Setting).scope>;
+    T returned = operand;
+    KOKKOS_IF_ON_HOST((returned = At::apply(call, 0, cell, operand, expected);))
+    KOKKOS_IF_ON_DEVICE((
+        if constexpr (device_has<T>(Ordering::of(Setting).scope)) {
+          returned = At::apply(call, 0, cell, operand, expected);
+        } else { no_such_call(operand); }))
+    return returned;
+  }
+};
+
+}  // namespace atomicheck::detail
