@@ -1,0 +1,17 @@
+#pragma once
+
+// Whether a compare-exchange ever fails several times in a row is up to the caches, and some all
+// but rule it out. An ambush leaves nothing to timing: it stops one thread before each access to
+// the cell, and makes a rival's exchange there.
+
+#include <optional>
+
+#include "check.hpp"
+#include "target.hpp"
+
+namespace atomicheck::detail {
+
+// The rival takes no lock, so the type must need none.
+std::optional<Result> fail_by_ambush(const Target& target, Call call, Random& random);
+
+}  // namespace atomicheck::detail
