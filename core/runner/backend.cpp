@@ -1,0 +1,35 @@
+#include "backend.hpp"
+
+#include <Kokkos_Core.hpp>
+
+#include <cstdlib>
+
+#include "../check/kernel/describe_backend.hpp"
+
+namespace atomicheck::detail {
+
+Environment describe_build() {
+  Environment environment = describe_configuration();
+  describe_compiler(environment);
+  return environment;
+}
+
+void start_kokkos(std::vector<std::string> flags, Environment& environment) {
+  // OpenMP has read its settings by now. This only spares the user Kokkos's advice on binding.
+  setenv("OMP_PROC_BIND", "false", 0);
+
+  flags.insert(flags.begin(), "atomicheck");
+  std::vector<char*> arguments(flags.size() + 1);
+  std::transform(flags.begin(), flags.end(), arguments.begin(),
+                 [](std::string& flag) { return flag.data(); });
+  int count = static_cast<int>(flags.size());
+  if (!Kokkos::is_initialized()) Kokkos::initialize(count, arguments.data());
+
+  describe_running_kokkos(environment);
+}
+
+void stop_kokkos() {
+  if (!Kokkos::is_finalized()) Kokkos::finalize();
+}
+
+}  // namespace atomicheck::detail

@@ -1,0 +1,22 @@
+#pragma once
+
+// The runner's only contact with Kokkos.
+
+#include <string>
+#include <vector>
+
+#include "../result/environment.hpp"
+
+namespace atomicheck::detail {
+
+// Kokkos's version and options, the compiler and its flags, as CMake knew them.
+Environment describe_configuration();
+
+// The same, corrected by what the compiler of the kernels says. Needs no initialisation.
+Environment describe_build();
+
+// Initialises Kokkos with these flags unless it runs, and adds the GPU and the thread counts.
+void start_kokkos(std::vector<std::string> flags, Environment& environment);
+void stop_kokkos();
+
+}  // namespace atomicheck::detail

@@ -1,0 +1,14 @@
+#pragma once
+
+namespace atomicheck::detail {
+
+// From now on SIGINT, SIGTERM and SIGHUP only ask the run to stop, so that it can save its results.
+void catch_interrupts();
+
+// For a worker: Ctrl-C reaches the whole process group, and must not look like a crash.
+void ignore_interrupts();
+
+// The signal that has come, or 0.
+int interruption();
+
+}  // namespace atomicheck::detail

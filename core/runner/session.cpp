@@ -1,0 +1,109 @@
+#include "session.hpp"
+
+#include "../result/pattern.hpp"
+#include "../result/results_file.hpp"
+#include "backend.hpp"
+#include "interrupt.hpp"
+
+namespace atomicheck::detail {
+
+Catalog select(Catalog catalog, const std::string& filter) {
+  const std::regex pattern = compile_pattern(filter, "--filter");
+  std::erase_if(catalog,
+                [&](const Check& check) { return !std::regex_search(check.id(), pattern); });
+
+  std::map<std::string, std::size_t> ranks;
+  const auto rank = [&](const std::string& name) {
+    return ranks.try_emplace(name, ranks.size()).first->second;
+  };
+  std::map<std::pair<std::size_t, std::size_t>, Catalog> groups;
+  for (Check& check : catalog) {
+    groups[{rank(check.space), rank(check.family)}].push_back(std::move(check));
+  }
+  catalog.clear();
+  for (auto& [key, checks] : groups) {
+    std::move(checks.begin(), checks.end(), std::back_inserter(catalog));
+  }
+  return catalog;
+}
+
+Session::Session(const Catalog& catalog, const Options& options)
+    : catalog_(catalog), options_(options), defects_(KnownDefects::built_in()), progress_(options) {
+  for (const std::string& file : options.defect_files) defects_.add_file(file);
+  report_.environment = describe_build();
+  describe_host(report_.environment);
+  report_.environment.tier = options.tier;
+  report_.environment.seed = options.seed;
+  report_.environment.rank = options.rank.index;
+  report_.environment.ranks = options.rank.count;
+  report_.program = options.program;
+  report_.partial = !options.filter.empty();
+  report_.shard = options.shard;
+  report_.filter = options.filter;
+  report_.strict = options.strict;
+
+  // A hung check in this process could never notice a request to stop.
+  if (!options.in_process) catch_interrupts();
+  supervisor_.emplace(catalog, options, report_.environment);
+  try {
+    supervisor_->start();
+  } catch (const KokkosCannotStart& error) {
+    report_.error = error.what();
+  }
+  // Proves that the path can be written, and leaves no earlier pass there if this run is killed.
+  save();
+  progress_.begin(report_.environment);
+}
+
+std::optional<Result> Session::run(std::size_t index) {
+  if (!report_.error.empty() || interruption() != 0) return std::nullopt;
+  const Check& check = catalog_[index];
+  progress_.starting(check, planned_);
+
+  const auto start = Clock::now();
+  std::optional<Result> result;
+  try {
+    result = check.skip_reason.empty() ? supervisor_->run(index)
+                                       : Result(Outcome::skipped, check.skip_reason);
+  } catch (const KokkosCannotStart& error) {
+    report_.error = error.what();
+  }
+  if (!result) return std::nullopt;
+  result->seconds = Seconds(Clock::now() - start).count();
+
+  Entry entry = check.entry(*result);
+  defects_.explain(entry, report_.environment);
+  progress_.finished(entry, report_.environment);
+  result = entry.result;
+  keep(index, std::move(entry));
+  return result;
+}
+
+// GoogleTest can repeat a check. Its worst outcome stands.
+void Session::keep(std::size_t index, Entry entry) {
+  const auto [place, is_new] = entry_of_check_.try_emplace(index, report_.entries.size());
+  if (is_new) {
+    report_.entries.push_back(std::move(entry));
+  } else if (Entry& kept = report_.entries[place->second];
+             entry.result.outcome > kept.result.outcome) {
+    kept = std::move(entry);
+  }
+}
+
+int Session::finish() {
+  supervisor_.reset();
+  progress_.end();
+  report_.complete =
+      interruption() == 0 && report_.error.empty() && std::ssize(report_.entries) == planned_;
+  report_.partial |= planned_ != std::ssize(catalog_);
+  progress_.conclude(report_, defects_);
+  save();
+  constexpr int killed_by_signal = 128;  // as shells report it
+  return interruption() != 0 ? killed_by_signal + interruption() : verdict_of(report_).code;
+}
+
+void Session::save() const {
+  if (!options_.json.empty()) write_results(options_.json, report_);
+}
+
+}  // namespace atomicheck::detail

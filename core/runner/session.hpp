@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "../check/check.hpp"
+#include "../result/known_defects.hpp"
+#include "../result/report.hpp"
+#include "options.hpp"
+#include "progress.hpp"
+#include "supervisor.hpp"
+
+namespace atomicheck::detail {
+
+// The checks whose id matches the filter, by space and then by family, in the order in which those
+// first appear. Throws an InputError if the filter is no regular expression.
+Catalog select(Catalog catalog, const std::string& filter);
+
+// One run: keeps the results of the checks that its caller asks for, and ends in a verdict.
+class Session {
+ public:
+  // Refuses bad defect lists, Kokkos flags and results paths, by an InputError, before any check.
+  Session(const Catalog& catalog, const Options& options);
+
+  void expect(int checks) { planned_ = checks; }
+  // Nothing once the run cannot go on.
+  std::optional<Result> run(std::size_t index);
+  // Prints the summary, writes the results and returns the exit code.
+  int finish();
+
+ private:
+  void save() const;
+  void keep(std::size_t index, Entry entry);
+
+  const Catalog& catalog_;
+  const Options& options_;
+  KnownDefects defects_;
+  Report report_;
+  std::optional<Supervisor> supervisor_;
+  Progress progress_;
+  int planned_ = 0;
+  std::map<std::size_t, std::size_t> entry_of_check_;
+};
+
+}  // namespace atomicheck::detail

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+
+#include "../check/check.hpp"
+#include "../result/environment.hpp"
+#include "child.hpp"
+#include "options.hpp"
+
+namespace atomicheck::detail {
+
+class KokkosCannotStart : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// Runs checks in a worker process, and starts a new one after a hang or a crash. This process never
+// initialises Kokkos, so nothing forks after that, and a lost GPU context costs only one check.
+class Supervisor {
+ public:
+  Supervisor(const Catalog& catalog, const Options& options, Environment& environment)
+      : catalog_(catalog), options_(options), environment_(environment) {}
+  Supervisor(const Supervisor&) = delete;
+  Supervisor& operator=(const Supervisor&) = delete;
+  ~Supervisor();
+
+  // Completes the environment. Throws KokkosCannotStart, or an InputError for a flag that Kokkos
+  // refuses.
+  void start();
+  // Nothing if the run was interrupted.
+  std::optional<Result> run(std::size_t index);
+
+ private:
+  Result perform(std::size_t index) const;
+  void serve(Channel& channel) const;
+
+  const Catalog& catalog_;
+  const Options& options_;
+  Environment& environment_;
+  std::unique_ptr<Child> worker_;
+  bool started_here_ = false;
+};
+
+}  // namespace atomicheck::detail
