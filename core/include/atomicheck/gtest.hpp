@@ -1,0 +1,18 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <vector>
+
+#include "check_type.hpp"
+
+namespace atomicheck {
+
+// EXPECT_TRUE(atomicheck::atomics_work<Dual>({{1, 2}, {-0.5, 4}}));
+template <class T, class ExecutionSpace = Kokkos::DefaultExecutionSpace>
+::testing::AssertionResult atomics_work(const std::vector<T>& samples) {
+  const TypeReport report = check_type<T, ExecutionSpace>(samples);
+  return ::testing::AssertionResult(report.passed()) << report;
+}
+
+}  // namespace atomicheck
