@@ -1,0 +1,150 @@
+# Builds the suite's kernels with the flags of the calling folder. This file is installed with the
+# sources that it names. Functions whose names begin with an underscore may change in any release.
+include_guard(GLOBAL)
+
+include(CheckCXXSourceCompiles)
+
+# Everything that a device's compiler sees, for builds that can compile it but not link it.
+add_custom_target(atomicheck_kernels)
+
+# _atomicheck_add_kernels(NAME SOURCES... [FOR target] [DEFINE macros...])
+# Sources that include Kokkos. The other sources of the target stay with the host's compiler.
+function(_atomicheck_add_kernels name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" FOR DEFINE)
+  add_library(${name} OBJECT ${arg_UNPARSED_ARGUMENTS})
+  target_compile_features(${name} PRIVATE cxx_std_20)
+  target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../core)
+  target_link_libraries(${name} PRIVATE Kokkos::kokkos)
+  target_compile_definitions(${name} PRIVATE ${arg_DEFINE})
+  # Each source has lock tables of its own to set up, and a check depends on that.
+  set_target_properties(${name} PROPERTIES UNITY_BUILD OFF)
+  # Host-only rows hold a long double, and nvcc warns of that although no device code uses one.
+  if(Kokkos_ENABLE_CUDA AND Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
+    target_compile_options(${name} PRIVATE "SHELL:-Xcudafe --diag_suppress=20208")
+  endif()
+  # Tools that read the compile commands need only one share of a source.
+  if(arg_DEFINE MATCHES "ATOMICHECK_SHARE=[1-9]")
+    set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  endif()
+  add_dependencies(atomicheck_kernels ${name})
+  if(arg_FOR)
+    target_link_libraries(${arg_FOR} PRIVATE ${name})
+  endif()
+endfunction()
+
+# Adds PREFIX_backend, which starts Kokkos, and PREFIX_configuration, which describes this build.
+function(_atomicheck_add_backend prefix)
+  set(runner ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../core/runner)
+  string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+  get_directory_property(options COMPILE_OPTIONS)
+  list(FILTER options EXCLUDE REGEX "^-W")
+  list(JOIN options " " options)
+  string(STRIP "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}} ${options}" compiler_flags)
+  string(REGEX REPLACE " +" " " compiler_flags "${compiler_flags}")
+  list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
+  configure_file(${runner}/build_info.hpp.in ${prefix}.info/build_info.hpp @ONLY)
+  add_library(${prefix}_configuration STATIC ${runner}/configuration.cpp)
+  target_compile_features(${prefix}_configuration PRIVATE cxx_std_20)
+  target_include_directories(${prefix}_configuration PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${prefix}.info)
+  _atomicheck_add_kernels(${prefix}_backend ${runner}/backend.cpp)
+endfunction()
+
+# Kokkos 4 calls libatomic on __int128, and does not link it, if that type counts as integral: with
+# GNU extensions, libc++ or libstdc++ 16.
+function(_atomicheck_link_libatomic program)
+  if(Kokkos_VERSION VERSION_GREATER_EQUAL 5)
+    return()
+  endif()
+  unset(ATOMICHECK_INT128_IS_INTEGRAL CACHE)  # the flags may have changed
+  set(CMAKE_REQUIRED_QUIET ON)
+  check_cxx_source_compiles("#include <type_traits>
+    int main() { static_assert(std::is_integral<__int128_t>::value, \"\"); }" ATOMICHECK_INT128_IS_INTEGRAL)
+  if(ATOMICHECK_INT128_IS_INTEGRAL)
+    target_link_libraries(${program} PRIVATE atomic)
+  endif()
+endfunction()
+
+# _atomicheck_add_suite(PROGRAM MAIN SHARES ORDERED_SHARES [TYPES...])
+# Each share of a table is one compiler process: fewer need more memory, and each one more parses
+# Kokkos again.
+function(_atomicheck_add_suite program main shares ordered_shares)
+  set(sources ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../unit_test)
+  file(READ ${sources}/table.hpp table)
+  string(REGEX MATCHALL "{\"[a-z0-9_]+\"}" known "${table}")
+  list(TRANSFORM known REPLACE "[{\"}]" "")
+  list(REMOVE_DUPLICATES known)
+  set(types "")
+  foreach(type IN LISTS ARGN)
+    if(NOT type IN_LIST known)
+      list(JOIN known " " known)
+      message(FATAL_ERROR "atomicheck has no type '${type}'. Its types are: ${known}")
+    endif()
+    string(APPEND types /${type}/)
+  endforeach()
+  set(macros ATOMICHECK_SHARES=${shares} ATOMICHECK_ORDERED_SHARES=${ordered_shares}
+             ATOMICHECK_TYPES="${types}")
+
+  add_executable(${program} ${sources}/${main} ${sources}/catalog.cpp)
+  target_compile_features(${program} PRIVATE cxx_std_20)
+  target_compile_definitions(${program} PRIVATE ${macros})
+  target_include_directories(${program} PRIVATE ${sources}/../core)
+  target_link_libraries(${program} PRIVATE
+    ${program}_backend ${program}_configuration atomicheck::detail_runner)
+  _atomicheck_link_libatomic(${program})
+  set_target_properties(${program} PROPERTIES BUILD_RPATH_USE_ORIGIN ON)
+
+  foreach(table "rows;${shares}" "ordered;${ordered_shares}")
+    list(POP_FRONT table source count)
+    math(EXPR last "${count} - 1")
+    foreach(share RANGE ${last})
+      _atomicheck_add_kernels(${program}_${source}_${share} ${sources}/${source}.cpp
+        FOR ${program} DEFINE ATOMICHECK_SHARE=${share} ${macros})
+    endforeach()
+  endforeach()
+  _atomicheck_add_kernels(${program}_families
+    ${sources}/agents.cpp ${sources}/graph.cpp ${sources}/native.cpp ${sources}/libraries/checks.cpp
+    ${sources}/patterns/checks.cpp FOR ${program})
+
+  foreach(letter a b)
+    set(library ${program}_library_${letter})
+    add_library(${library} SHARED)
+    _atomicheck_add_kernels(${library}_code ${sources}/libraries/library.cpp
+      FOR ${library} DEFINE ATOMICHECK_LIBRARY_FUNCTION=fetch_add_in_${letter})
+    set_target_properties(${library}_code PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    target_link_libraries(${program} PRIVATE ${library})
+  endforeach()
+endfunction()
+
+# atomicheck_add_checks(NAME [TYPES types...] [FILTER regex] [TIER tier] [STRICT])
+# Adds the program NAME, and a test of that name which runs it. docs/downstream.md has the details.
+function(atomicheck_add_checks name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg STRICT "FILTER;TIER" TYPES)
+  if(arg_UNPARSED_ARGUMENTS OR arg_KEYWORDS_MISSING_VALUES)
+    message(FATAL_ERROR "atomicheck_add_checks takes TYPES, FILTER and TIER with values, and STRICT. "
+                        "It cannot use: ${arg_UNPARSED_ARGUMENTS} ${arg_KEYWORDS_MISSING_VALUES}")
+  endif()
+  if(NOT TARGET atomicheck::detail_runner)
+    message(FATAL_ERROR "atomicheck_add_checks needs CLI11 and toml++, and one was not found.")
+  endif()
+  list(LENGTH arg_TYPES count)
+  if(count EQUAL 0)
+    set(count 30)
+  endif()
+  math(EXPR shares "(${count} + 3) / 4")
+  math(EXPR ordered_shares "(${shares} + 1) / 2")
+  _atomicheck_add_backend(${name})
+  _atomicheck_add_suite(${name} plain_main.cpp ${shares} ${ordered_shares} ${arg_TYPES})
+
+  if(NOT DEFINED arg_FILTER)
+    set(arg_FILTER .)
+  endif()
+  if(NOT DEFINED arg_TIER)
+    set(arg_TIER release)
+  endif()
+  if(arg_STRICT)
+    set(strict --strict)
+  endif()
+  add_test(NAME ${name} COMMAND ${name} --filter "${arg_FILTER}" --tier ${arg_TIER} ${strict}
+                                        --json ${CMAKE_CURRENT_BINARY_DIR}/${name}.json)
+  set_tests_properties(${name} PROPERTIES LABELS atomicheck RUN_SERIAL ON)
+endfunction()

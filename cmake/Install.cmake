@@ -1,0 +1,82 @@
+include(CMakePackageConfigHelpers)
+
+set(private_folder ${CMAKE_INSTALL_LIBDIR}/atomicheck)
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/atomicheck)
+cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_LIBDIR BASE_DIRECTORY ${CMAKE_INSTALL_FULL_BINDIR}
+           OUTPUT_VARIABLE from_programs_to_private)
+string(APPEND from_programs_to_private /atomicheck)
+
+function(install_library)
+  set(libraries atomicheck_core atomicheck_checks atomicheck_results atomicheck_lists atomicheck_runner)
+  set_target_properties(${libraries} PROPERTIES EXCLUDE_FROM_ALL OFF)
+  install(TARGETS ${libraries} EXPORT atomicheck DESTINATION ${private_folder})
+  install(EXPORT atomicheck NAMESPACE atomicheck:: FILE atomicheckTargets.cmake DESTINATION ${package_folder})
+  configure_package_config_file(cmake/atomicheckConfig.cmake.in atomicheckConfig.cmake
+    INSTALL_DESTINATION ${package_folder} PATH_VARS CMAKE_INSTALL_INCLUDEDIR)
+  write_basic_package_version_file(atomicheckConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+  install(FILES ${PROJECT_BINARY_DIR}/atomicheckConfig.cmake ${PROJECT_BINARY_DIR}/atomicheckConfigVersion.cmake
+          DESTINATION ${package_folder})
+
+  # The headers, and the sources that atomicheck_add_checks compiles with a project's own flags.
+  set(sources ${CMAKE_INSTALL_INCLUDEDIR}/atomicheck)
+  install(DIRECTORY core DESTINATION ${sources} FILES_MATCHING
+          PATTERN *.hpp PATTERN *.hpp.in PATTERN backend.cpp PATTERN configuration.cpp)
+  install(DIRECTORY unit_test DESTINATION ${sources} FILES_MATCHING PATTERN *.?pp
+          REGEX "/unit_test/(self|codegen|must_not_compile|wide_link)$" EXCLUDE)
+  install(FILES cmake/AddChecks.cmake DESTINATION ${sources}/cmake)
+endfunction()
+
+# The Kokkos that ./run unpacks brings a C library and a loader of its own, which a program can name
+# only by a full path. So they are installed too, and a script starts the program with them.
+function(install_with_runtime loader)
+  cmake_path(GET loader FILENAME loader_name)
+  cmake_path(GET loader PARENT_PATH runtime)
+  file(GLOB libraries ${runtime}/libkokkos*.so.* ${runtime}/libstdc++.so.* ${runtime}/openmp/*
+       ${runtime}/lib[cm].so.* ${runtime}/libdl.so.* ${runtime}/libpthread.so.* ${runtime}/librt.so.*
+       ${runtime}/libgcc_s.so.*)
+  install(PROGRAMS ${loader} ${libraries} DESTINATION ${private_folder})
+  foreach(program IN LISTS ARGN)
+    configure_file(cmake/start-with-runtime.in starters/${program} @ONLY)
+    install(PROGRAMS ${PROJECT_BINARY_DIR}/starters/${program} TYPE BIN)
+  endforeach()
+  install(TARGETS ${ARGN} DESTINATION ${private_folder})
+endfunction()
+
+function(install_programs)
+  foreach(program atomicheck atomicheck-bench atomicheck-mpi atomicheck-mpi-bench)
+    if(TARGET ${program})
+      list(APPEND programs ${program})
+    endif()
+  endforeach()
+  install(TARGETS atomicheck_library_a atomicheck_library_b DESTINATION ${private_folder})
+  if(Kokkos_UNPACKED_LOADER)
+    install_with_runtime(${Kokkos_UNPACKED_LOADER} ${programs})
+  else()
+    set_target_properties(${programs} atomicheck_library_a atomicheck_library_b PROPERTIES
+      INSTALL_RPATH "$ORIGIN/${from_programs_to_private}" INSTALL_RPATH_USE_LINK_PATH ON)
+    install(TARGETS ${programs})
+  endif()
+endfunction()
+
+if(ATOMICHECK_PROGRAMS)
+  install(TARGETS atomicheck-gate)
+endif()
+if(NOT ATOMICHECK_GATE_ONLY)
+  install_library()
+  if(ATOMICHECK_PROGRAMS)
+    install_programs()
+  endif()
+endif()
+install(FILES LICENSE README.md CHANGELOG.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ)
+  set(CPACK_SOURCE_GENERATOR TGZ)
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_VERBATIM_VARIABLES ON)
+  string(REGEX REPLACE "[][+.*()^$?|]" "\\\\\\0" root "${PROJECT_SOURCE_DIR}")
+  string(REGEX REPLACE "[][+.*()^$?|]" "\\\\\\0" build "${PROJECT_BINARY_DIR}")
+  set(CPACK_SOURCE_IGNORE_FILES "^${root}/(build|\\.deps|\\.git)/" "^${build}/")
+  include(CPack)
+endif()

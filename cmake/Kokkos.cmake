@@ -1,0 +1,36 @@
+if(NOT TARGET Kokkos::kokkos)
+  # Kokkos's version file accepts only the same major version, so the floor is checked here.
+  find_package(Kokkos QUIET)
+  if(NOT Kokkos_FOUND)
+    message(FATAL_ERROR "No Kokkos found. Set Kokkos_ROOT to an install of Kokkos 4.1 or later, or "
+                        "use ./run check, which unpacks Debian's. ${Kokkos_NOT_FOUND_MESSAGE}")
+  elseif(Kokkos_VERSION VERSION_LESS 4.1)
+    message(FATAL_ERROR "The Kokkos in ${Kokkos_DIR} is ${Kokkos_VERSION}; atomicheck needs 4.1.")
+  endif()
+  message(STATUS "Testing Kokkos ${Kokkos_VERSION} (${Kokkos_DEVICES}) from ${Kokkos_DIR}")
+endif()
+
+# As they appear in check ids, and the default space first.
+string(TOLOWER "${Kokkos_DEVICES}" atomicheck_spaces)
+foreach(host_space openmp threads hpx serial)
+  if(host_space IN_LIST atomicheck_spaces)
+    list(REMOVE_ITEM atomicheck_spaces ${host_space})
+    list(APPEND atomicheck_spaces ${host_space})
+  endif()
+endforeach()
+
+# As flags of the whole build, which the results record.
+if(ATOMICHECK_HIP_UNSAFE_FP_ATOMICS)
+  list(APPEND hip_flags -munsafe-fp-atomics)
+endif()
+if(ATOMICHECK_HIP_ATOMIC_BACKWARD_COMPAT MATCHES "^[01]$")
+  list(APPEND hip_flags -D__HIP_ATOMIC_BACKWARD_COMPAT=${ATOMICHECK_HIP_ATOMIC_BACKWARD_COMPAT})
+elseif(NOT ATOMICHECK_HIP_ATOMIC_BACKWARD_COMPAT STREQUAL "")
+  message(FATAL_ERROR "ATOMICHECK_HIP_ATOMIC_BACKWARD_COMPAT must be 0, 1 or empty.")
+endif()
+foreach(flag IN LISTS hip_flags)
+  if(NOT Kokkos_ENABLE_HIP)
+    message(FATAL_ERROR "${flag} needs a Kokkos with HIP, and this one has ${Kokkos_DEVICES}.")
+  endif()
+  string(APPEND CMAKE_CXX_FLAGS " ${flag}")
+endforeach()

@@ -1,0 +1,40 @@
+find_package(GTest 1.12 REQUIRED)
+
+add_library(atomicheck_gtest_adapter STATIC gtest_adapter.cpp)
+target_include_directories(atomicheck_gtest_adapter PUBLIC .)
+target_link_libraries(atomicheck_gtest_adapter
+  PUBLIC atomicheck_runner PRIVATE GTest::gtest ${atomicheck_fmt})
+
+if(ATOMICHECK_SHORT_TYPE_LIST)
+  _atomicheck_add_suite(atomicheck main.cpp 3 2
+    char int unsigned_long_long half float double long_double complex_float complex_double int2 int3)
+else()
+  _atomicheck_add_suite(atomicheck main.cpp 8 4)
+endif()
+target_link_libraries(atomicheck PRIVATE atomicheck_gtest_adapter)
+# As many applications build theirs.
+set_target_properties(atomicheck_library_a_code atomicheck_library_b_code PROPERTIES
+  CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+set_target_properties(atomicheck_library_a atomicheck_library_b PROPERTIES
+  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+
+separate_arguments(launcher NATIVE_COMMAND "${ATOMICHECK_LAUNCHER}")
+foreach(space IN LISTS atomicheck_spaces)
+  set(families values contention tearing neighbours ordering memory patterns)
+  if(space STREQUAL "serial")  # it skips all of these
+    list(REMOVE_ITEM families memory)
+  endif()
+  foreach(family IN LISTS families)
+    add_test(NAME ${space}.${family} COMMAND
+      ${launcher} ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:atomicheck> --filter ^${space}/${family}/)
+    # Racing tests need the cores to themselves.
+    set_tests_properties(${space}.${family} PROPERTIES LABELS "${space};${family}" RUN_SERIAL ON)
+  endforeach()
+endforeach()
+
+add_subdirectory(codegen)
+add_subdirectory(must_not_compile)
+add_subdirectory(wide_link)
+if(ATOMICHECK_SELF_TESTS)
+  add_subdirectory(self)
+endif()

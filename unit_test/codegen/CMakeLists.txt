@@ -1,0 +1,70 @@
+# The reader needs no GPU toolchain, so its own tests run in every build.
+add_library(atomicheck_codegen_rules STATIC amd.cpp assembly.cpp ptx.cpp rules.cpp)
+target_link_libraries(atomicheck_codegen_rules PUBLIC atomicheck_checks)
+target_include_directories(atomicheck_codegen_rules PUBLIC .)
+
+# Never built. It tells clang-tidy and editors how to read the file.
+add_library(atomicheck_probes OBJECT EXCLUDE_FROM_ALL probes.cpp)
+target_link_libraries(atomicheck_probes PRIVATE atomicheck_checks Kokkos::kokkos)
+
+if(Kokkos_ENABLE_CUDA AND Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
+  set(space cuda)
+  find_program(ATOMICHECK_NVCC nvcc HINTS ${CUDAToolkit_BIN_DIR} REQUIRED)
+  string(REGEX MATCH "(VOLTA|TURING|AMPERE|ADA|HOPPER|BLACKWELL)([0-9]+)" found "${Kokkos_ARCH}")
+  set(own_architecture sm_${CMAKE_MATCH_2})
+  set(compile ${ATOMICHECK_NVCC} -ccbin ${CMAKE_CXX_COMPILER} -forward-unknown-to-host-compiler
+              -x cu -ptx -extended-lambda)
+  set(architecture_flag -arch)
+  set(depfile_flags -MD -MF)
+elseif(Kokkos_ENABLE_HIP)
+  set(space hip)
+  string(REGEX MATCH "(AMD_GFX|VEGA|NAVI)([0-9A-F]+)" found "${Kokkos_ARCH}")
+  string(TOLOWER gfx${CMAKE_MATCH_2} own_architecture)
+  set(compile ${CMAKE_CXX_COMPILER} -x hip --cuda-device-only -S -Wno-unused-command-line-argument)
+  set(architecture_flag --offload-arch)
+  # The driver ignores -MD when it compiles for the device alone.
+  set(depfile_flags -Xclang -MT -Xclang assembly -Xclang -dependency-file -Xclang)
+endif()
+if(NOT found)
+  return()
+endif()
+
+set(ATOMICHECK_CODEGEN_ARCHITECTURES ${own_architecture} CACHE STRING
+    "The GPU architectures whose instructions atomicheck-codegen reads")
+separate_arguments(flags NATIVE_COMMAND "${CMAKE_CXX_FLAGS} $<$<BOOL:${Kokkos_ENABLE_OPENMP}>:-fopenmp>")
+foreach(architecture IN LISTS ATOMICHECK_CODEGEN_ARCHITECTURES)
+  set(assembly ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${architecture}.s)
+  add_custom_command(OUTPUT ${assembly}
+    COMMAND ${compile} ${architecture_flag}=${architecture} -std=c++20 ${flags} -O2
+            -I${PROJECT_SOURCE_DIR}/core
+            "-I$<JOIN:$<TARGET_PROPERTY:Kokkos::kokkos,INTERFACE_INCLUDE_DIRECTORIES>,;-I>"
+            ${depfile_flags} ${architecture}.d ${CMAKE_CURRENT_SOURCE_DIR}/probes.cpp -o ${assembly}
+    DEPENDS probes.cpp DEPFILE ${architecture}.d COMMAND_EXPAND_LISTS VERBATIM)
+  list(APPEND assemblies ${assembly})
+endforeach()
+add_custom_target(atomicheck_assemblies DEPENDS ${assemblies})
+
+list(JOIN ATOMICHECK_CODEGEN_ARCHITECTURES " " architectures)
+function(add_codegen_program name planted)
+  add_executable(${name} main.cpp)
+  target_compile_definitions(${name} PRIVATE
+    ATOMICHECK_ARCHITECTURES="${architectures}" ATOMICHECK_PLANTED=${planted})
+  target_link_libraries(${name} PRIVATE
+    atomicheck_codegen_rules atomicheck_gtest_adapter atomicheck_configuration)
+  add_dependencies(${name} atomicheck_assemblies)
+endfunction()
+
+add_codegen_program(atomicheck-codegen false)
+add_test(NAME ${space}.codegen COMMAND atomicheck-codegen)
+set_tests_properties(${space}.codegen PROPERTIES LABELS "${space};codegen")
+
+if(ATOMICHECK_SELF_TESTS)
+  add_codegen_program(atomicheck-codegen-planted true)
+  # Nine faults must fail on each architecture, and the tenth must show as a slow path.
+  foreach(architecture IN LISTS ATOMICHECK_CODEGEN_ARCHITECTURES)
+    set(test self.codegen.${architecture})
+    add_test(NAME ${test} COMMAND atomicheck-codegen-planted --verbose --filter /${architecture}$)
+    set_tests_properties(${test} PROPERTIES LABELS self PASS_REGULAR_EXPRESSION
+      "observed ${space}/codegen/silent_slow_path[^ ]*: cas-loop.*FAIL: 0 pass, 9 fail")
+  endforeach()
+endif()

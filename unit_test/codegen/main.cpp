@@ -1,0 +1,84 @@
+// atomicheck-codegen: judges the assembly that the build left beside this program. Needs no GPU.
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <regex>
+#include <sstream>
+
+#include "check/target.hpp"
+#include "gtest_adapter.hpp"
+#include "result/files.hpp"
+#include "result/input_error.hpp"
+#include "rules.hpp"
+#include "runner/backend.hpp"
+
+namespace atomicheck::detail {
+
+// This program runs no kernel.
+Environment describe_build() { return describe_configuration(); }
+void start_kokkos(std::vector<std::string> flags, Environment& /*environment*/) {
+  if (!flags.empty())
+    throw InputError("command line argument '" + flags.front() + "' needs a running Kokkos");
+}
+void stop_kokkos() {}
+
+namespace codegen {
+namespace {
+
+constexpr std::size_t largest_assembly = std::size_t{256} << 20;
+
+std::optional<Probe> probe_named(const std::string& symbol) {
+  static const std::regex pattern(R"(atomicheck_probeILi(\d+)ELi(\d+)ELi(\d+)ELi(\d+)ELi(\d+)E)");
+  std::smatch found;
+  if (!std::regex_search(symbol, found, pattern)) return std::nullopt;
+  const auto number = [&](int index) { return std::stoi(found[index]); };
+  return Probe{static_cast<ProbeSubject>(number(1)),
+               {static_cast<Op>(number(2)), static_cast<Form>(number(3))},
+               probe_types.at(number(4)),
+               Ordering::of(number(5))};
+}
+
+void add_architecture(Catalog& catalog, const std::string& architecture) {
+  const auto path =
+      std::filesystem::read_symlink("/proc/self/exe").replace_filename(architecture + ".s");
+  std::map<std::tuple<int, int, std::string, int>, Check> sorted;
+  for (auto& [symbol, function] : read_assembly(read_file(path, largest_assembly), architecture)) {
+    const std::optional<Probe> probe = probe_named(symbol);
+    if (!probe || (probe->subject > desul_ordered) != bool{ATOMICHECK_PLANTED}) continue;
+    Check& check =
+        sorted[{probe->call.number(), probe->subject, probe->type.name, probe->ordering.setting()}];
+    check.space = architecture.starts_with("sm_") ? "cuda" : "hip";
+    check.family = "codegen";
+    check.subject = subject_names.at(probe->subject);
+    check.operation = name_of(probe->call);
+    check.type = probe->type.name;
+    if (probe->subject == desul_ordered) {
+      check.variant =
+          std::string(name_of(probe->ordering.order)) + '/' + name_of(probe->ordering.scope) + '/';
+    }
+    check.variant += architecture;
+    check.column = column_of(probe->call);
+    check.run = [probe, body = std::make_shared<const Function>(std::move(function))](
+                    const Effort&, Random&) { return judge(*probe, *body); };
+  }
+  if (sorted.empty()) throw InputError(path.string() + " holds no probe");
+  for (auto& [key, check] : sorted) catalog.push_back(std::move(check));
+}
+
+Catalog make_catalog() {
+  Catalog catalog;
+  std::istringstream architectures(ATOMICHECK_ARCHITECTURES);
+  for (std::string architecture; architectures >> architecture;)
+    add_architecture(catalog, architecture);
+  return catalog;
+}
+
+}  // namespace
+}  // namespace codegen
+}  // namespace atomicheck::detail
+
+int main(int argc, char** argv) {
+  return atomicheck::detail::run_as_google_tests(argc, argv,
+                                                 atomicheck::detail::codegen::make_catalog);
+}
