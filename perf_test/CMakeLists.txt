@@ -1,0 +1,31 @@
+find_package(benchmark 1.7 REQUIRED)
+
+if(ATOMICHECK_SHORT_TYPE_LIST)
+  set(types 3)
+else()
+  set(types 8)
+endif()
+
+add_library(atomicheck_bench_harness STATIC advice.cpp cases.cpp harness.cpp options.cpp timer.cpp)
+target_include_directories(atomicheck_bench_harness PUBLIC .)
+target_link_libraries(atomicheck_bench_harness
+  PUBLIC atomicheck_runner PRIVATE benchmark::benchmark ${atomicheck_cli} ${atomicheck_fmt} ${atomicheck_json})
+
+add_executable(atomicheck-bench main.cpp)
+target_compile_definitions(atomicheck-bench PRIVATE ATOMICHECK_BENCH_TYPES=${types})
+target_link_libraries(atomicheck-bench PRIVATE atomicheck_bench_harness atomicheck_backend atomicheck_configuration)
+_atomicheck_add_kernels(atomicheck_bench_streams meetings.cpp streams.cpp FOR atomicheck-bench)
+math(EXPR last_type "${types} - 1")
+foreach(type RANGE ${last_type})
+  _atomicheck_add_kernels(atomicheck_bench_${type} types.cpp
+    FOR atomicheck-bench DEFINE ATOMICHECK_SHARE=${type})
+endforeach()
+
+add_test(NAME perf.rows COMMAND atomicheck-bench --all --quick)
+set_tests_properties(perf.rows PROPERTIES LABELS perf RUN_SERIAL ON)
+if(ATOMICHECK_SELF_TESTS)
+  add_dependencies(atomicheck-self-tests atomicheck-bench)
+  add_test(NAME self.Bench COMMAND atomicheck-self-tests --gtest_filter=Bench.*)
+  set_tests_properties(self.Bench PROPERTIES
+    LABELS "self;perf" RUN_SERIAL ON FAIL_REGULAR_EXPRESSION "Running 0 tests")
+endif()

@@ -1,0 +1,46 @@
+#pragma once
+
+// Which rows there are, and which of them run by default.
+
+#include <string>
+#include <vector>
+
+#include "model/call.hpp"
+#include "row.hpp"
+
+namespace atomicheck::detail::bench {
+
+enum class Keys { uniform, zipf, sorted };
+
+// One row of every strategy: what is reduced, into how many cells, by which keys.
+struct ReduceCase {
+  RowName name;
+  int cells;
+  Keys keys;
+  bool by_default;
+};
+
+std::vector<ReduceCase> reduce_cases(const std::string& space, const std::string& op,
+                                     const std::string& type);
+
+struct CostShape {
+  Call call{};
+  bool uses_result = true;
+  bool shared = true;
+  bool replaces = false;  // min and max: whether the operands keep improving
+  int threads = 0;        // 0: all
+};
+
+// The rows of one kernel.
+struct CostKernel {
+  std::string space;
+  int concurrency;
+  std::string subject;
+  std::string type;
+  std::vector<Call> calls;
+  Work (*prepare)(CostShape, std::int64_t);
+};
+
+void add_cost_rows(Rows& rows, const CostKernel& kernel);
+
+}  // namespace atomicheck::detail::bench

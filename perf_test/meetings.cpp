@@ -1,0 +1,52 @@
+// A hypervisor moves a host's threads between cores that share a cache and cores that do not, which
+// changes contended rates by a factor for seconds at a time. The time of a meeting tells which.
+
+#include <Kokkos_Core.hpp>
+#include <algorithm>
+
+#include "check/kernel/spaces.hpp"
+#include "check/kernel/trusted.hpp"
+#include "row.hpp"
+
+namespace atomicheck::detail::bench {
+namespace {
+
+using Host = Kokkos::DefaultHostExecutionSpace;
+
+struct Meetings {
+  static constexpr std::uint32_t rounds = 64;
+  static constexpr int spins = 1 << 14;
+
+  std::uint32_t* gate;
+  std::uint32_t threads;
+
+  KOKKOS_FUNCTION void operator()(int /*thread*/) const {
+    std::uint32_t round = 1;
+    while (round <= rounds && trusted::meet(gate, round * threads, spins)) ++round;
+  }
+};
+
+double time_a_meeting() {
+  constexpr int tries = 3;  // an interrupt spoils one
+  const int threads = Host().concurrency();
+  double seconds = HUGE_VAL;
+  for (int i = 0; i < tries; ++i) {
+    alignas(cache_line) std::uint32_t line[cache_line / sizeof(std::uint32_t)] = {};
+    const Kokkos::Timer timer;
+    Kokkos::parallel_for(Kokkos::RangePolicy<Host>(0, threads, Kokkos::ChunkSize(1)),
+                         Meetings{line, static_cast<std::uint32_t>(threads)});
+    Host().fence();
+    seconds = std::min(seconds, timer.seconds());
+  }
+  return seconds / Meetings::rounds;
+}
+
+}  // namespace
+
+void time_host_meetings(Rows& rows) {
+  for (Row& row : rows) {
+    if (row.name.axis("space") == space_name<Host>()) row.seconds_per_meeting = time_a_meeting;
+  }
+}
+
+}  // namespace atomicheck::detail::bench

@@ -1,0 +1,151 @@
+// Streaming add in every pair of execution space and memory, and the memory's own bandwidth.
+
+#include <fstream>
+
+#include "check/kernel/vendor.hpp"
+#include "result/input_error.hpp"
+#include "stream_kernel.hpp"
+
+namespace atomicheck::detail::bench {
+namespace {
+
+constexpr std::uint64_t mebibyte = 1 << 20;
+
+template <class Execution>
+constexpr std::uint64_t default_bytes = (runs_on_host<Execution> ? 32 : 1024) * mebibyte;
+
+std::uint64_t free_host_bytes() {
+  std::ifstream meminfo("/proc/meminfo");
+  std::uint64_t kibibytes = 0;
+  for (std::string word; meminfo >> word && word != "MemAvailable:";) {
+  }
+  meminfo >> kibibytes;
+  return kibibytes * 1024;
+}
+
+template <class MemorySpace>
+std::uint64_t free_bytes() {
+  std::size_t on_device = SIZE_MAX;
+#ifdef ATOMICHECK_VENDOR
+  std::size_t total = 0;
+  if (!std::is_same_v<MemorySpace, Kokkos::HostSpace> &&
+      !std::is_same_v<MemorySpace, Kokkos::SharedHostPinnedSpace>) {
+    vendor::require(ATOMICHECK_VENDOR(MemGetInfo)(&on_device, &total));
+  }
+#endif
+  const bool on_host = Kokkos::SpaceAccessibility<Kokkos::HostSpace, MemorySpace>::accessible;
+  return on_host ? std::min<std::uint64_t>(on_device, free_host_bytes()) : on_device;
+}
+
+template <class Execution, class T>
+void require_block_size(int block_size) {
+  if constexpr (!runs_on_host<Execution>) {
+    const int most = Kokkos::TeamPolicy<Execution>(1, 1).team_size_max(StreamingAdd<T>{},
+                                                                       Kokkos::ParallelForTag());
+    if (block_size > most) {
+      throw InputError("--block-size: " + space_name<Execution>() + " can launch from 1 to " +
+                       std::to_string(most));
+    }
+  }
+}
+
+template <class Execution, class MemorySpace, class T>
+void add_stream(Rows& rows, const StreamOptions& options, const char* type, const char* memory) {
+  const bool is_own = std::is_same_v<MemorySpace, typename Execution::memory_space>;
+  const std::uint64_t bytes =
+      options.buffer_bytes.value_or(is_own ? default_bytes<Execution> : 16 * mebibyte);
+  const std::string space = space_name<Execution>();
+  Row row{RowName("stream").with("space", space).with("memory", memory).with("type", type),
+          bandwidth_row(space),
+          true,
+          static_cast<std::int64_t>(bytes / sizeof(T)),
+          !options.buffer_bytes,
+          sizeof(T)};
+  row.require = [=] {
+    require_block_size<Execution, T>(options.block_size);
+    const std::uint64_t free = free_bytes<MemorySpace>();
+    if (bytes < sizeof(T) || bytes > free) {
+      throw InputError("--buffer-size: " + std::string(type) + " in " + memory +
+                       " memory can have from " + std::to_string(sizeof(T)) + " bytes to the " +
+                       std::to_string(free / mebibyte) + " MiB that are free");
+    }
+  };
+  row.prepare = [block_size = options.block_size](std::int64_t items) {
+    const auto buffer = vendor::allocate_in<MemorySpace>(items * sizeof(T));
+    Work work = streaming_add<Execution>(reinterpret_cast<T*>(buffer.get()), items, block_size);
+    work.reset = [buffer, reset = work.reset] { reset(); };
+    return work;
+  };
+  rows.push_back(std::move(row));
+}
+
+template <class T>
+void add_datatype(Rows& rows, const StreamOptions& options, const char* type,
+                  std::string& supported) {
+  if (std::is_same_v<T, float> && std::string_view(type) != "float32") return;
+  supported.append(supported.empty() ? "" : ", ").append(type);
+  if (!options.datatype.empty() && options.datatype != type) return;
+  for_each_space([&](auto space) {
+    using Execution = typename decltype(space)::type;
+    add_stream<Execution, typename Execution::memory_space, T>(
+        rows, options, type, runs_on_host<Execution> ? "host" : "device");
+#ifdef ATOMICHECK_VENDOR
+    add_stream<Execution, Kokkos::SharedSpace, T>(rows, options, type, "managed");
+    add_stream<Execution, Kokkos::SharedHostPinnedSpace, T>(rows, options, type, "pinned");
+#endif
+  });
+}
+
+struct CopyWide {
+  struct alignas(16) Wide {
+    std::int32_t word[4];
+  };
+  Wide* to;
+  const Wide* from;
+  KOKKOS_FUNCTION void operator()(std::int64_t i) const { to[i] = from[i]; }
+};
+
+// Counts the bytes read and the bytes written.
+template <class Execution>
+void add_bandwidth(Rows& rows) {
+  Row row{RowName(bandwidth_row(space_name<Execution>())), {},    true,
+          default_bytes<Execution> / sizeof(int),          false, 2 * sizeof(int)};
+  row.prepare = [](std::int64_t items) {
+    const auto from = allocate<int, Execution>(items);
+    const auto to = allocate<int, Execution>(items);
+    const Work source = streaming_add<Execution>(from.data(), items, 256);
+    const Work copy = streaming_add<Execution>(to.data(), items, 256);
+    source.reset();
+    source.launch();
+    return Work{copy.reset,
+                [from, to, items] {
+                  Kokkos::parallel_for("copy", Range<Execution>(0, items / 4),
+                                       CopyWide{reinterpret_cast<CopyWide::Wide*>(to.data()),
+                                                reinterpret_cast<CopyWide::Wide*>(from.data())});
+                  Kokkos::fence();
+                },
+                copy.is_right};
+  };
+  rows.push_back(std::move(row));
+}
+
+}  // namespace
+
+void add_streams(Rows& rows, const StreamOptions& options) {
+  const std::size_t before = rows.size();
+  std::string supported;
+  add_datatype<std::int32_t>(rows, options, "int32", supported);
+  add_datatype<std::int64_t>(rows, options, "int64", supported);
+  add_datatype<Half>(rows, options, "float16", supported);
+  add_datatype<BHalf>(rows, options, "bfloat16", supported);
+  add_datatype<float>(rows, options, "float32", supported);
+  if (rows.size() == before) {
+    throw InputError("--datatype: this build has no '" + options.datatype + "', only " + supported);
+  }
+}
+
+void add_limits(Rows& rows) {
+  for_each_space([&](auto space) { add_bandwidth<typename decltype(space)::type>(rows); });
+}
+
+}  // namespace atomicheck::detail::bench
