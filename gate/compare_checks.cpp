@@ -1,0 +1,101 @@
+// The checks against those of the baseline.
+
+#include <fmt/core.h>
+
+#include <unordered_map>
+
+#include "rules.hpp"
+
+namespace atomicheck::detail::gate {
+namespace {
+
+struct Seen {
+  Outcome outcome = Outcome::skipped;  // the one most in need of attention
+  Text skip_reason = 0;
+  std::map<Text, const Run*> observations;
+};
+
+using SeenById = std::unordered_map<Text, Seen>;
+
+void add_run(SeenById& seen, const Run& run) {
+  for (const Checked& check : run.checks) {
+    Seen& one = seen[check.id];
+    one.outcome = std::max(one.outcome, check.outcome);
+    if (check.outcome == Outcome::skipped) one.skip_reason = check.message;
+    if (check.outcome == Outcome::observed) one.observations.try_emplace(check.message, &run);
+  }
+}
+
+int cost_of(const std::string& instruction_class) {
+  return instruction_class == "native"     ? 1
+         : instruction_class == "cas-loop" ? 2
+         : instruction_class == "lock"     ? 3
+                                           : 0;
+}
+
+void compare_observations(const std::string& id, const std::string& before, const Seen& now,
+                          const Runs& runs, const Policy& policy, Findings& findings) {
+  for (const auto& [message, run] : now.observations) {
+    const std::string& after = runs.texts[message];
+    if (after == before) continue;
+    const std::string text = fmt::format("was: {}\nnow: {}", before, after);
+    if (cost_of(before) == 0 || cost_of(after) < cost_of(before)) {
+      findings.note("changed behaviour", id, text, run);
+    } else {
+      policy.block_slow_paths ? findings.block_unless_waived("slow path", id, text, run)
+                              : findings.note("slow path", id, text, run);
+    }
+  }
+}
+
+void compare_run(const Run& baseline, const SeenById& current, const Runs& runs,
+                 const Policy& policy, Findings& findings) {
+  std::map<Text, bool> defects_gone;
+  for (const Checked& check : baseline.checks) {
+    const std::string& id = runs.texts[check.id];
+    const auto found = current.find(check.id);
+    const Seen now = found == current.end() ? Seen{} : found->second;
+    if (check.outcome == Outcome::known_defect) {
+      defects_gone.try_emplace(check.defect, true).first->second &=
+          now.outcome == Outcome::pass || now.outcome == Outcome::observed;
+    } else if (now.outcome == Outcome::skipped && check.outcome != Outcome::skipped) {
+      const std::string text = fmt::format(
+          "{} in the baseline, and now {}", name_of(check.outcome),
+          found == current.end() ? "missing" : "skipped: " + runs.texts[now.skip_reason]);
+      check.outcome == Outcome::pass
+          ? findings.block_unless_waived("lost check", id, text, &baseline)
+          : findings.note("no longer run", id, text, &baseline);
+    } else if (check.outcome == Outcome::observed) {
+      compare_observations(id, runs.texts[check.message], now, runs, policy, findings);
+    } else if (check.outcome == Outcome::pass && now.outcome != Outcome::pass &&
+               now.outcome <= Outcome::known_defect) {
+      findings.note("changed behaviour", id,
+                    fmt::format("pass in the baseline, and now {}", name_of(now.outcome)));
+    }
+  }
+  for (const auto& [defect, gone] : defects_gone) {
+    if (gone)
+      findings.note("defect gone", runs.texts[defect],
+                    "it showed in the baseline, and its checks now hold");
+  }
+}
+
+}  // namespace
+
+void compare_checks(const Runs& runs, const Policy& policy, Findings& findings) {
+  if (runs.baseline.empty()) return;
+  std::map<std::string, SeenById> current;
+  for (const Run& run : runs.current) {
+    if (run.is_benchmark) continue;
+    add_run(current[run.toolchain()], run);
+    add_run(current[run.platform()], run);
+  }
+  // The same toolchain if it is still there, so that another cannot stand in for its checks.
+  for (const Run& baseline : runs.baseline) {
+    const std::string key =
+        current.contains(baseline.toolchain()) ? baseline.toolchain() : baseline.platform();
+    compare_run(baseline, current[key], runs, policy, findings);
+  }
+}
+
+}  // namespace atomicheck::detail::gate

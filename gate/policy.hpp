@@ -1,0 +1,33 @@
+#pragma once
+
+#include <regex>
+#include <string>
+#include <vector>
+
+namespace atomicheck::detail::gate {
+
+struct Waiver {
+  std::string pattern;
+  std::regex checks;
+  std::string reason;
+  std::string expires;  // as 2027-01-31; it still holds on that day
+};
+
+// docs/gate.md describes the TOML that this is read from.
+struct Policy {
+  std::vector<std::string> spaces;
+  std::vector<std::string> lanes;
+  std::string tier;
+  bool allow_inconclusive = false;
+  bool block_slow_paths = false;
+  double least_slowdown = 1.6;
+  std::vector<Waiver> waivers;
+};
+
+// Throws an InputError that names the file, the line and the cause.
+Policy read_policy(const std::string& path);
+
+// Higher for a tier that tries harder; 0 for what is none.
+int rank_of_tier(const std::string& tier);
+
+}  // namespace atomicheck::detail::gate

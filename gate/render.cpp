@@ -1,0 +1,126 @@
+// What the outputs share, and the two plain ones.
+
+#include "render.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "result/json.hpp"
+
+namespace atomicheck::detail::gate {
+namespace {
+
+std::string replace_all(std::string text, std::string_view from, std::string_view to) {
+  for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
+    text.replace(at, from.size(), to);
+  return text;
+}
+
+// A fenced block holds any text as it is, if the fence is longer than every run of backticks in it.
+std::string fenced(const std::vector<std::string>& lines) {
+  std::string text;
+  for (const std::string& line : lines) text += replace_all(printable(line), "\n", "\n    ") + '\n';
+  std::string fence = "```";
+  while (text.find(fence) != std::string::npos) fence += fence;
+  return fence + "text\n" + text + fence + '\n';
+}
+
+}  // namespace
+
+std::string Decision::verdict() const {
+  std::size_t checks = 0;
+  std::size_t rows = 0;
+  for (const Run& run : runs.current) {
+    checks += run.checks.size();
+    rows += run.rows.size();
+  }
+  const std::size_t reasons = findings.blocking().size();
+  return fmt::format("{}; {} file{}, {} checks, {} benchmark rows",
+                     reasons == 0
+                         ? "RELEASE: nothing blocks"
+                         : fmt::format("BLOCKED: {} reason{}", reasons, reasons == 1 ? "" : "s"),
+                     runs.current.size(), runs.current.size() == 1 ? "" : "s", checks, rows);
+}
+
+std::vector<Section> sections_of(const std::vector<Finding>& findings, std::size_t most_lines) {
+  std::vector<std::string> kinds;
+  std::map<std::string, std::vector<const Finding*>> by_kind;
+  for (const Finding& finding : findings) {
+    if (!by_kind.contains(finding.kind)) kinds.push_back(finding.kind);
+    by_kind[finding.kind].push_back(&finding);
+  }
+  std::vector<Section> sections;
+  for (const std::string& kind : kinds) {
+    const std::vector<const Finding*>& all = by_kind[kind];
+    Section& section = sections.emplace_back();
+    section.title = fmt::format("{} ({})", kind, all.size());
+    for (std::size_t i = 0; i < std::min(all.size(), most_lines); ++i)
+      section.lines.push_back(all[i]->line());
+    if (all.size() > most_lines)
+      section.lines.push_back(fmt::format("and {} more", all.size() - most_lines));
+  }
+  return sections;
+}
+
+std::string title_of(const Group& group) {
+  const Environment& environment = group.front()->environment;
+  return fmt::format("{}Kokkos {} {}, {} {}, {}{}: {}{}",
+                     environment.lane.empty() ? "" : "lane " + environment.lane + ", ",
+                     environment.kokkos_version, environment.kokkos_devices, environment.compiler,
+                     environment.compiler_version,
+                     environment.gpu.empty() ? environment.architecture : environment.gpu,
+                     environment.emulator.empty() ? "" : " (emulated)", group.front()->name(),
+                     group.size() == 1 ? "" : fmt::format(" and {} alike", group.size() - 1));
+}
+
+std::string printable(std::string_view text) {
+  const bool is_plain =
+      std::all_of(text.begin(), text.end(), [](unsigned char c) { return c >= ' ' && c < 0x7f; });
+  if (is_plain) return std::string(text);
+  std::string valid = Json::parse(text_of(text));
+  std::replace_if(
+      valid.begin(), valid.end(),
+      [](unsigned char c) { return (c < ' ' && c != '\n') || c == 0x7f; }, ' ');
+  // XML has no way to write these two.
+  return replace_all(replace_all(valid, "\uFFFE", "\uFFFD"), "\uFFFF", "\uFFFD");
+}
+
+std::string escape_markup(std::string_view text) {
+  std::string escaped;
+  for (const char letter : printable(text)) {
+    if (std::string_view("&<>\"'\n").find(letter) == std::string_view::npos) {
+      escaped += letter;
+    } else {
+      escaped += fmt::format("&#{};", int{letter});
+    }
+  }
+  return escaped;
+}
+
+std::string render_text(const Decision& decision) {
+  std::string text;
+  for (const bool blocks : {false, true}) {
+    for (const Section& section : sections_of(
+             blocks ? decision.findings.blocking() : decision.findings.notes(), blocks ? 20 : 8)) {
+      text += (blocks ? "BLOCKS: " : "note: ") + section.title + '\n';
+      for (const std::string& line : section.lines)
+        text += "  " + replace_all(printable(line), "\n", "\n    ") + '\n';
+    }
+  }
+  return text + decision.verdict() + '\n';
+}
+
+std::string render_markdown(const Decision& decision) {
+  std::string text = "## atomicheck: " + decision.verdict() + '\n';
+  for (const Section& section : sections_of(decision.findings.blocking(), 15)) {
+    text += "\n### Blocks: " + section.title + "\n\n" + fenced(section.lines);
+  }
+  for (const Section& section : sections_of(decision.findings.notes(), 10)) {
+    text += "\n<details><summary>" + section.title + "</summary>\n\n" + fenced(section.lines) +
+            "\n</details>\n";
+  }
+  return text;
+}
+
+}  // namespace atomicheck::detail::gate

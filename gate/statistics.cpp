@@ -1,0 +1,91 @@
+#include "statistics.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "result/measurement.hpp"
+
+namespace atomicheck::detail::gate {
+namespace {
+
+constexpr std::size_t most_exact_pairs = 900;
+// A busy neighbour only ever slows a repetition, and may do so for most of a run.
+constexpr double undisturbed = 0.9;
+
+// The numbers of arrangements with each count of wins are the coefficients of the Gaussian binomial
+// coefficient (n + m over n), which is built up one factor at a time.
+std::vector<double> chances_of_wins(std::size_t n, std::size_t m) {
+  std::vector<long double> ways(n * m + 1);
+  ways[0] = 1;
+  for (std::size_t i = 1; i <= n; ++i) {
+    for (std::size_t k = n * m; k >= m + i; --k) ways[k] -= ways[k - m - i];
+    for (std::size_t k = i; k <= n * m; ++k) ways[k] += ways[k - i];
+  }
+  const long double all = std::accumulate(ways.begin(), ways.end(), 0.0L);
+  std::vector<double> chances(ways.size());
+  std::transform(ways.begin(), ways.end(), chances.begin(),
+                 [&](long double count) { return static_cast<double>(count / all); });
+  return chances;
+}
+
+double exact_chance(const Strata& strata, std::size_t wins) {
+  std::vector<double> so_far(wins + 1);
+  so_far[0] = 1;
+  for (const auto& [a, b] : strata) {
+    const std::vector<double> chances = chances_of_wins(a.size(), b.size());
+    std::vector<double> sums(wins + 1);
+    for (std::size_t i = 0; i <= wins; ++i) {
+      for (std::size_t k = 0; k < chances.size() && i + k <= wins; ++k)
+        sums[i + k] += so_far[i] * chances[k];
+    }
+    so_far = sums;
+  }
+  return std::accumulate(so_far.begin(), so_far.end(), 0.0);
+}
+
+}  // namespace
+
+double chance_of_ranking_so_low(const Strata& strata) {
+  std::size_t wins = 0;
+  std::size_t pairs = 0;
+  double variance = 0;
+  for (auto [a, b] : strata) {
+    std::sort(b.begin(), b.end());
+    for (const double value : a) wins += std::upper_bound(b.begin(), b.end(), value) - b.begin();
+    pairs += a.size() * b.size();
+    variance += static_cast<double>(a.size() * b.size()) *
+                static_cast<double>(a.size() + b.size() + 1) / 12;
+  }
+  if (pairs <= most_exact_pairs) return exact_chance(strata, wins);
+  const double excess = static_cast<double>(wins) + 0.5 - static_cast<double>(pairs) / 2;
+  return std::erfc(-excess / std::sqrt(2 * variance)) / 2;
+}
+
+double ratio_of(const Strata& strata) {
+  double logs = 0;
+  double weights = 0;
+  for (const auto& [a, b] : strata) {
+    const double weight =
+        static_cast<double>(a.size() * b.size()) / static_cast<double>(a.size() + b.size());
+    logs += weight * std::log(quantile(a, undisturbed) / quantile(b, undisturbed));
+    weights += weight;
+  }
+  return std::exp(logs / weights);
+}
+
+std::vector<bool> significant_among(const std::vector<double>& chances, double level) {
+  std::vector<std::size_t> order(chances.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::sort(order.begin(), order.end(),
+            [&](std::size_t a, std::size_t b) { return chances[a] < chances[b]; });
+  std::vector<bool> significant(chances.size());
+  for (std::size_t i = 0;
+       i < order.size() && chances[order[i]] * static_cast<double>(order.size() - i) <= level;
+       ++i) {
+    significant[order[i]] = true;
+  }
+  return significant;
+}
+
+}  // namespace atomicheck::detail::gate
