@@ -1,0 +1,83 @@
+// atomicheck-mpi-bench: streaming add from each rank of a host into the memory of each.
+
+#include "harness.hpp"
+#include "options.hpp"
+#include "result/program.hpp"
+#include "runner/backend.hpp"
+#include "stream_kernel.hpp"
+#include "windows.hpp"
+
+namespace atomicheck::detail::mpi {
+namespace {
+
+using bench::Work;
+
+enum class Part { reset, launch, verify };
+
+template <class Execution, class T, Part part>
+bool perform(const Command& command) {
+  constexpr int block_size = 512;
+  const Work work = bench::streaming_add<Execution, T, desul::MemoryScopeNode>(
+      reinterpret_cast<T*>(windows<Execution>.at(command.owner)), command.count, block_size);
+  if (part == Part::verify) return work.is_right();
+  part == Part::reset ? work.reset() : work.launch();
+  return true;
+}
+
+// The time includes one message each way, which takes about a microsecond.
+template <class Execution, class T>
+void add_table(bench::Rows& rows, const char* type) {
+  const int ranks = place().local_count;
+  const RowName table =
+      RowName("between_ranks").with("space", space_name<Execution>()).with("type", type);
+  for (int pair = 0; pair < ranks * ranks; ++pair) {
+    const int source = pair / ranks;
+    const int destination = pair % ranks;
+    const RowName name = table.with("source", std::to_string(source));
+    bench::Row row{name.with("destination", std::to_string(destination)),
+                   name.with("destination", std::to_string(source)).text(),
+                   true,
+                   window_size<Execution> / sizeof(T),
+                   true,
+                   sizeof(T)};
+    row.prepare = [=](std::int64_t items) {
+      const auto on = [=](int rank, int action) {
+        return [=] { return call(rank, {action, destination, nullptr, {}, items}); };
+      };
+      return Work{on(destination, number_of<perform<Execution, T, Part::reset>>),
+                  on(source, number_of<perform<Execution, T, Part::launch>>),
+                  on(destination, number_of<perform<Execution, T, Part::verify>>)};
+    };
+    rows.push_back(std::move(row));
+  }
+}
+
+int run(int argc, char** argv) {
+  const std::optional<bench::BenchOptions> options =
+      bench::parse_bench_options(argc, argv, place(), false);
+  if (!options) return exit_pass;
+  Environment environment = bench::describe_run(place());
+  start_kokkos(options->kokkos_flags, environment);
+  open_windows();
+  const int code = drive([&] {
+    bench::start_google_benchmark(options->benchmark_flags, place());
+    bench::Rows rows;
+    for_each_shared_space([&](auto space) {
+      add_table<typename decltype(space)::type, std::int32_t>(rows, "int32");
+      add_table<typename decltype(space)::type, float>(rows, "float32");
+    });
+    return bench::measure(bench::select_rows(std::move(rows), true), options->budget, environment);
+  });
+  stop_kokkos();
+  return code;
+}
+
+}  // namespace
+}  // namespace atomicheck::detail::mpi
+
+int main(int argc, char** argv) {
+  using namespace atomicheck::detail;
+  return mpi::with_mpi(argc, argv, [&] {
+    return exit_code_of("atomicheck-mpi-bench", [&] { return mpi::run(argc, argv); });
+  });
+}

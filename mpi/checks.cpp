@@ -1,0 +1,136 @@
+// atomicheck-mpi: two ranks race on a cell that one of them owns.
+
+#include <deque>
+#include <stdexcept>
+
+#include "check/family/families.hpp"
+#include "check/kernel/atomic_two_sided_test.hpp"
+#include "check/kernel/make_target.hpp"
+#include "runner/backend.hpp"
+#include "runner/run_program.hpp"
+#include "subject/desul_ordered.hpp"
+#include "windows.hpp"
+
+namespace atomicheck::detail::mpi {
+namespace {
+
+using AtNode = DesulAt<Order::relaxed, Scope::node>;
+
+// An execution space with its tables and its cells in the two halves of another rank's window.
+template <class Execution>
+class PairSpace final : public Space {
+ public:
+  explicit PairSpace(int owner)
+      : Space(space_name<Execution>(),
+              runs_on_host<Execution> ? Agents::host_threads : Agents::device_threads),
+        owner_(owner) {}
+
+  int concurrency() const override { return is_device() ? most_threads_on_two_sides : 2; }
+  std::byte* tables(Memory /*memory*/, std::size_t size) override { return half(0, size); }
+  std::byte* cells(Memory /*memory*/, std::size_t size) override { return half(1, size); }
+  void upload(std::byte* to, std::span<const std::byte> from) override { own_.upload(to, from); }
+  void download(std::span<std::byte> to, const std::byte* from) override {
+    own_.download(to, from);
+  }
+  void copy(std::byte* to, const std::byte* from, std::size_t size) override {
+    own_.copy(to, from, size);
+  }
+  Tally judge(const Judgement& judgement) override { return own_.judge(judgement); }
+
+ private:
+  std::byte* half(int which, std::size_t size) const {
+    if (size > window_size<Execution> / 2)
+      throw std::length_error("a race does not fit its window");
+    return windows<Execution>.at(owner_) + which * window_size<Execution> / 2;
+  }
+
+  Space& own_ = space_of<Execution>();
+  int owner_;
+};
+
+template <class Execution, class T>
+void perform_side(int side, const Performance& performance) {
+  // Ranks on one GPU take turns of some milliseconds, and meet only if a side lasts for several.
+  // Ranks on two meet most at full speed. So every other launch is slow.
+  const int loads_per_step = !runs_on_host<Execution> && performance.nonce % 2 == 1 ? 4000 : 0;
+  launch_side(Execution(), side, AtomicTwoSidedTest<AtNode, T>{{performance}, 0, loads_per_step});
+  Kokkos::fence();
+}
+
+template <class Execution, class T>
+bool perform_as_owner(const Command& command) {
+  Performance script = command.performance;
+  const auto move = [&]<class Item>(Item*& address) {
+    const auto offset = reinterpret_cast<const std::byte*>(address) - command.senders_base;
+    address = reinterpret_cast<Item*>(windows<Execution>.at(command.owner) + offset);
+  };
+  move(script.steps);
+  move(script.operands);
+  move(script.expected);
+  move(script.returned);
+  move(script.cells);
+  move(script.gates);
+  move(script.tallies);
+  perform_side<Execution, T>(1, script);
+  return true;
+}
+
+// The subject has no use for a setting, so that names the owner.
+template <class Execution, class T>
+Tally race_against_owner(const Performance& performance) {
+  const int owner = performance.setting;
+  Kokkos::fence();
+  ask(owner, {number_of<perform_as_owner<Execution, T>>, owner, windows<Execution>.at(owner),
+              performance});
+  perform_side<Execution, T>(0, performance);
+  await(owner);
+  return {};
+}
+
+template <class Execution, class T>
+void add_type(Catalog& catalog, const char* name, const std::string& advice = {}) {
+  static std::deque<PairSpace<Execution>> spaces;
+  Target target = describe_target<Execution, AtNode, T>(name);
+  target.launch = Target::Launch::two_kernels;
+  target.race = race_against_owner<Execution, T>;
+  if (place().local_count == 1) target.skip_reason = "it needs two ranks on one host";
+  for (int owner = 1; owner < std::max(place().local_count, 2); ++owner) {
+    target.space = &spaces.emplace_back(owner);
+    target.setting = owner;
+    add_two_sided_checks(catalog, target, "between_ranks/" + std::to_string(owner), advice);
+  }
+}
+
+Catalog make_catalog() {
+  Catalog catalog;
+  for_each_shared_space([&](auto space) {
+    using Execution = typename decltype(space)::type;
+    add_type<Execution, int>(catalog, "int");
+    add_type<Execution, unsigned long long>(catalog, "unsigned_long_long");
+    add_type<Execution, double>(catalog, "double");
+  });
+  add_type<Kokkos::DefaultHostExecutionSpace, Record<double, 4>>(
+      catalog, "double4",
+      "Each process has a lock table of its own: share only lock-free types between ranks.");
+  return catalog;
+}
+
+int run(const Options& given, const Catalog& catalog) {
+  Options options = given;
+  options.in_process = true;  // a worker would be no rank
+  Environment unused;
+  start_kokkos(options.kokkos_flags, unused);
+  open_windows();
+  const int code = drive([&] { return run_in_order(options, catalog); });
+  stop_kokkos();
+  return code;
+}
+
+}  // namespace
+}  // namespace atomicheck::detail::mpi
+
+int main(int argc, char** argv) {
+  using namespace atomicheck::detail;
+  return mpi::with_mpi(
+      argc, argv, [&] { return run_program(argc, argv, mpi::make_catalog, mpi::run, mpi::place); });
+}
