@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# Builds and runs example/ outside the checkout, as a user would.
+# usage: downstream.sh archive|git SOURCE_FOLDER BUILD_FOLDER [CMAKE_ARGUMENTS]
+set -euo pipefail
+
+way=$1 source=$2 build=$3
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+cp -r "$source/example" example
+
+fail() { echo "downstream: $*" >&2; exit 1; }
+
+# A machine too busy for threads to meet gives no verdict. Anything else must be a pass.
+passes() {
+  "$@" >log 2>&1 || { grep -q 'threads never met' log && ! grep -q '^FAIL' log; } || { cat log; fail "$1 failed"; }
+  grep -q ' pass, 0 fail' log || fail "$1 checked nothing"
+}
+
+if [ "$way" = archive ]; then
+  cpack --config "$build/CPackConfig.cmake" -B packed >/dev/null
+  tar -xzf packed/atomicheck-*.tar.gz
+  mv atomicheck-* 'moved here'
+  ! grep -rIlF -e "$source/" -e "$build/" 'moved here' || fail "the install names the checkout"
+  LD_DEBUG=libs LD_DEBUG_OUTPUT=loaded passes 'moved here/bin/atomicheck' --tier smoke --json results.json
+  ! grep -h 'calling init' loaded.* | grep -F -e "$source/" -e "$build/" || fail "the program needs the checkout"
+  'moved here/bin/atomicheck-gate' --help >/dev/null
+  cmake -S example -B out -DCMAKE_PREFIX_PATH="$work/moved here" -DCMAKE_CXX_FLAGS='-O2 -ffast-math' "${@:4}" >/dev/null
+  cmake --build out --parallel "$(nproc)" >/dev/null
+  passes out/kokkos_atomics --tier smoke --json checks.json
+  grep -qF -- -ffast-math checks.json || fail "the results do not record the project's flags"
+else
+  cpack --config "$build/CPackSourceConfig.cmake" -B packed >/dev/null
+  tar -xzf packed/atomicheck-*-Source.tar.gz
+  git -C atomicheck-*-Source init -q -b main
+  git -C atomicheck-*-Source add -A
+  git -C atomicheck-*-Source -c user.name=test -c user.email=test@localhost commit -qm source
+  cmake -S example -B out -DATOMICHECK_GIT_URL="file://$(echo "$work"/atomicheck-*-Source)" "${@:4}" >/dev/null
+  cmake --build out --parallel "$(nproc)" --target own_types >/dev/null
+  [ ! -e out/_deps/atomicheck-build/unit_test ] || fail "the programs were configured unasked"
+  grep -qx 'CMAKE_CXX_FLAGS:STRING=' out/CMakeCache.txt || fail "the project's flags were changed"
+fi
+ctest --test-dir out --show-only | grep -qx 'Total Tests: 2' || fail "the project has tests that it did not ask for"
+passes out/own_types

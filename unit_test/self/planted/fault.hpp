@@ -1,0 +1,95 @@
+#pragma once
+
+// A planted fault is Kokkos with one call on one type replaced by a wrong one.
+
+#include <Kokkos_Core.hpp>
+#include <cstdint>
+#include <cstring>
+#include <type_traits>
+
+#include "check/kernel/atomic_operations_test.hpp"
+#include "check/kernel/twin.hpp"
+#include "model/arithmetic.hpp"
+#include "plantings.hpp"
+#include "subject/desul_extras.hpp"
+#include "subject/kokkos_functions.hpp"
+
+namespace atomicheck::detail::planted {
+
+template <class T>
+KOKKOS_FUNCTION T call_right(Call call, T* cell, const T& operand, const T& expected) {
+  if constexpr (is_integer<T> && !is_signed<T>) {
+    if (call.op == Op::inc_mod || call.op == Op::dec_mod) {
+      return call_subject<DesulExtras>(call, 0, cell, operand, expected);
+    }
+  }
+  return call_subject<KokkosFunctions>(call, 0, cell, operand, expected);
+}
+
+// A fault derives from this, and has a `name`, the family that must catch it as `caught_by`, and
+// `static T apply(T* cell, T operand, T expected)`.
+template <class Type, Op op, Form form = op == Op::store ? Form::discard : Form::fetch_op>
+struct Fault {
+  using T = Type;
+  static constexpr Op faulty_op = op;
+  static constexpr Form faulty_form = form;
+  static constexpr const char* variant = "";  // of the check that must catch it
+  static constexpr Where where = Where::anywhere;
+
+  KOKKOS_FUNCTION static T right(T* cell, T operand, T expected = T()) {
+    return call_right(Call{op, form}, cell, operand, expected);
+  }
+
+  KOKKOS_FUNCTION static T racy(T* cell, T operand, T expected = T(), Twin twin = Twin::racy) {
+    return call_twin(twin, Call{op, form}, cell, operand, expected);
+  }
+
+  // An atomic update by any rule. Returns what this form should.
+  template <class Rule>
+  KOKKOS_FUNCTION static T update(T* cell, const Rule& rule) {
+    for (T old = Kokkos::atomic_load(cell);;) {
+      const T next = rule(old);
+      const T seen = Kokkos::atomic_compare_exchange(cell, old, next);
+      if (same_bits(seen, old)) return form == Form::op_fetch ? next : old;
+      old = seen;
+    }
+  }
+};
+
+template <class... Faults>
+struct List {};
+
+template <class... Left, class... Right>
+List<Left..., Right...> operator+(List<Left...>, List<Right...>);
+
+template <class To, class From>
+KOKKOS_FUNCTION To bits_as(const From& from) {
+  To to;
+  memcpy(static_cast<void*>(&to), static_cast<const void*>(&from), sizeof to);
+  return to;
+}
+
+// The aligned word that holds a narrow cell, and the cell's place in it.
+struct WordAround {
+  KOKKOS_FUNCTION explicit WordAround(void* cell)
+      : word(reinterpret_cast<std::uint32_t*>(static_cast<char*>(cell) -
+                                              reinterpret_cast<std::uintptr_t>(cell) % 4)),
+        shift(8 * static_cast<int>(reinterpret_cast<std::uintptr_t>(cell) % 4)) {}
+
+  std::uint32_t* word;
+  int shift;
+};
+
+// Outlasts any timeout, yet frees a shared device in the end should nobody stop the worker.
+KOKKOS_INLINE_FUNCTION std::uint64_t attempts_of_a_hang() {
+  KOKKOS_IF_ON_HOST((return std::uint64_t{1} << 60;))
+  KOKKOS_IF_ON_DEVICE((return std::uint64_t{1} << 26;))
+}
+
+using Complex = Kokkos::complex<double>;
+using Double4 = Record<double, 4>;
+using Padded = Record<std::uint16_t, 3, 8>;
+using LongLong = long long;
+using Byte = unsigned char;
+
+}  // namespace atomicheck::detail::planted

@@ -1,0 +1,38 @@
+// atomicheck-planted: the real checks and the real runner, on subjects that are wrong on purpose.
+
+#include <cstdlib>
+#include <utility>
+
+#include "gtest_adapter.hpp"
+#include "plantings.hpp"
+
+namespace atomicheck::detail::planted {
+namespace {
+
+// Makes one node of several a bad one: its checks have the same ids as theirs, and one is wrong.
+void hide_among_controls(Catalog& catalog, const std::string& fault) {
+  for (Check planted : catalog) {
+    if (std::exchange(planted.subject, "none") != fault) continue;
+    for (Check& control : catalog) {
+      if (control.id() == planted.id()) control = planted;
+    }
+  }
+}
+
+Catalog make_catalog() {
+  Catalog catalog;
+  add_types<0>(catalog);
+  add_types<1>(catalog);
+  add_types<2>(catalog);
+  add_ordering_faults(catalog);
+  if (const char* fault = std::getenv("ATOMICHECK_PLANT")) hide_among_controls(catalog, fault);
+  return catalog;
+}
+
+}  // namespace
+}  // namespace atomicheck::detail::planted
+
+int main(int argc, char** argv) {
+  return atomicheck::detail::run_as_google_tests(argc, argv,
+                                                 atomicheck::detail::planted::make_catalog);
+}

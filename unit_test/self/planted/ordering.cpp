@@ -1,0 +1,133 @@
+// Planted faults of fences, orders and scopes.
+
+#include <algorithm>
+#include <array>
+#include <stdexcept>
+
+#include "check/kernel/atomic_litmus_test.hpp"
+#include "plantings.hpp"
+#include "subject/synchronisation.hpp"
+
+namespace atomicheck::detail::planted {
+namespace {
+
+enum OrderingFault : int {
+  none,
+  memory_fence_dropped,
+  memory_fence_scope_narrowed,
+  store_fence_dropped,
+  store_fence_scope_narrowed,
+  load_fence_dropped,
+  seq_cst_weakened,
+  seq_cst_fences_on_wrong_side,
+  release_fence_on_wrong_side,
+  release_order_dropped,
+  acquire_exchange_order_dropped,
+};
+
+// Orders a device's team, or a host thread against its own signal handlers.
+KOKKOS_FORCEINLINE_FUNCTION void narrow_fence() {
+  KOKKOS_IF_ON_HOST((__atomic_signal_fence(__ATOMIC_SEQ_CST);))
+  KOKKOS_IF_ON_DEVICE(
+      (desul::atomic_thread_fence(desul::MemoryOrderSeqCst(), desul::MemoryScopeCore());))
+}
+
+class FaultySynchronisation : public Synchronisation {
+ public:
+  KOKKOS_FUNCTION FaultySynchronisation(int setting, bool one_team)
+      : Synchronisation(setting, one_team), fault_(setting) {}
+
+  KOKKOS_FORCEINLINE_FUNCTION void memory_fence() const {
+    if (fault_ == memory_fence_scope_narrowed) return narrow_fence();
+    if (fault_ != memory_fence_dropped) Synchronisation::memory_fence();
+  }
+  KOKKOS_FORCEINLINE_FUNCTION void store_fence() const {
+    if (fault_ == store_fence_scope_narrowed) return narrow_fence();
+    if (fault_ != store_fence_dropped) Synchronisation::store_fence();
+  }
+  KOKKOS_FORCEINLINE_FUNCTION void load_fence() const {
+    if (fault_ != load_fence_dropped) Synchronisation::load_fence();
+  }
+
+  // The weakened accesses are the harness's own, since Kokkos 4 has no plain load or store.
+  template <Order order>
+  KOKKOS_FORCEINLINE_FUNCTION Word load(Word* cell) const {
+    if (order != Order::seq_cst || !weakens_seq_cst()) return Synchronisation::load<order>(cell);
+    const Word value = trusted::load(cell);
+    fault_ == seq_cst_weakened ? Kokkos::load_fence() : Kokkos::memory_fence();
+    return value;
+  }
+
+  template <Order order>
+  KOKKOS_FORCEINLINE_FUNCTION void store(Word* cell, Word value) const {
+    if (order == Order::seq_cst && weakens_seq_cst()) {
+      fault_ == seq_cst_weakened ? Kokkos::store_fence() : Kokkos::memory_fence();
+      trusted::store(cell, value);
+    } else if (order == Order::release &&
+               (fault_ == release_order_dropped || fault_ == release_fence_on_wrong_side)) {
+      trusted::store(cell, value);
+      if (fault_ == release_fence_on_wrong_side) Kokkos::store_fence();
+    } else {
+      Synchronisation::store<order>(cell, value);
+    }
+  }
+
+  template <Order order>
+  KOKKOS_FORCEINLINE_FUNCTION Word exchange(Word* cell, Word value) const {
+    if (fault_ == acquire_exchange_order_dropped)
+      return Synchronisation::exchange<Order::relaxed>(cell, value);
+    return Synchronisation::exchange<order>(cell, value);
+  }
+
+ private:
+  KOKKOS_FORCEINLINE_FUNCTION bool weakens_seq_cst() const {
+    return fault_ == seq_cst_weakened || fault_ == seq_cst_fences_on_wrong_side;
+  }
+
+  int fault_;
+};
+
+struct OrderingPlanting {
+  const char* name;
+  OrderingFault fault;
+  const char* test;
+  const char* variant;
+  Where where;  // a host need not reorder anything but a store and a later load
+};
+
+// clang-format off
+constexpr auto plantings = std::to_array<OrderingPlanting>({
+    {"none", none, "store_buffering", "memory_fence", Where::anywhere},
+    {"memory_fence_dropped", memory_fence_dropped, "store_buffering", "memory_fence", Where::anywhere},
+    {"memory_fence_scope_narrowed", memory_fence_scope_narrowed, "store_buffering", "memory_fence", Where::anywhere},
+    {"seq_cst_weakened", seq_cst_weakened, "store_buffering", "seq_cst", Where::anywhere},
+    {"seq_cst_fences_on_wrong_side", seq_cst_fences_on_wrong_side, "store_buffering", "seq_cst", Where::anywhere},
+    {"store_fence_dropped", store_fence_dropped, "message_passing", "fences", Where::device},
+    {"store_fence_scope_narrowed", store_fence_scope_narrowed, "message_passing", "fences", Where::device},
+    {"load_fence_dropped", load_fence_dropped, "message_passing", "fences", Where::device},
+    {"release_fence_on_wrong_side", release_fence_on_wrong_side, "message_passing", "acquire_release", Where::device},
+    {"release_order_dropped", release_order_dropped, "spin_lock", "acquire_release", Where::device},
+    {"acquire_exchange_order_dropped", acquire_exchange_order_dropped, "spin_lock", "acquire_release", Where::device},
+});
+// clang-format on
+
+}  // namespace
+
+void add_ordering_faults(Catalog& catalog) {
+  LitmusTarget target = make_litmus_target<Kokkos::DefaultExecutionSpace, FaultySynchronisation>();
+  for (const OrderingPlanting& planting : plantings) {
+    if (planting.where == Where::device && !target.space->is_device()) continue;
+    target.subject = planting.name;
+    target.setting = planting.fault;
+    Catalog checks;
+    add_litmus_checks(checks, target);
+    const auto catcher = std::find_if(checks.begin(), checks.end(), [&](const Check& check) {
+      return check.operation == planting.test &&
+             check.variant == std::string(planting.variant) + "/across_teams";
+    });
+    if (catcher == checks.end()) throw std::logic_error("no check is meant for " + target.subject);
+    catalog.push_back(*catcher);
+  }
+}
+
+}  // namespace atomicheck::detail::planted

@@ -1,0 +1,26 @@
+// The idioms on a Kokkos whose atomics are plain and whose ScatterView does not duplicate. The
+// faults are planted inside Kokkos's headers, so this file must not share a program with the real
+// ones.
+
+#include <Kokkos_Macros.hpp>
+#include <desul/atomics.hpp>
+
+#define MemoryScopeDevice MemoryScopeCaller
+#include <Kokkos_Core.hpp>
+#include <Kokkos_ScatterView.hpp>
+#undef MemoryScopeDevice
+
+#define ScatterDuplicated ScatterNonDuplicated
+#include "../../patterns/add_patterns.hpp"
+#undef ScatterDuplicated
+
+#include "../../gtest_adapter.hpp"
+
+int main(int argc, char** argv) {
+  using namespace atomicheck::detail;
+  return run_as_google_tests(argc, argv, [] {
+    Catalog catalog;
+    patterns::add_patterns<Kokkos::DefaultExecutionSpace>(catalog, "not_atomic");
+    return catalog;
+  });
+}

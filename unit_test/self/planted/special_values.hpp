@@ -1,0 +1,77 @@
+#pragma once
+
+// NaN, signed zeros, subnormals and padding.
+
+#include "fault.hpp"
+
+namespace atomicheck::detail::planted {
+
+struct LoopSpinsOnNan : Fault<double, Op::add> {
+  static constexpr auto name = "loop_spins_on_nan", caught_by = "values";
+  KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) {
+    T old = Kokkos::atomic_load(cell);
+    for (std::uint64_t left = attempts_of_a_hang(); left > 0; --left) {
+      const T seen = Kokkos::atomic_compare_exchange(cell, old, old + operand);
+      if (seen == old) break;
+      old = seen;
+    }
+    return old;
+  }
+};
+
+struct PaddingNeverMatches : Fault<Padded, Op::add> {
+  static constexpr auto name = "padding_never_matches", caught_by = "values";
+  KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) {
+    auto* whole = reinterpret_cast<std::uint64_t*>(cell);
+    constexpr std::uint64_t members = 0xffffffffffff;
+    std::uint64_t old = trusted::load(whole) & members;
+    for (std::uint64_t left = attempts_of_a_hang(); left > 0; --left) {
+      const auto next = bits_as<std::uint64_t>(bits_as<T>(old) + operand);
+      const std::uint64_t seen = Kokkos::atomic_compare_exchange(whole, old, next);
+      if (seen == old) break;
+      old = seen & members;
+    }
+    return bits_as<T>(old);
+  }
+};
+
+struct CompareExchangeByValue : Fault<float, Op::compare_exchange> {
+  static constexpr auto name = "compare_exchange_by_value", caught_by = "values";
+  KOKKOS_FUNCTION static T apply(T* cell, T operand, T expected) {
+    return update(cell, [&](T old) { return old == expected ? operand : old; });
+  }
+};
+
+struct ExchangeDropsNanPayload : Fault<double, Op::exchange> {
+  static constexpr auto name = "exchange_drops_nan_payload", caught_by = "values";
+  KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) {
+    return right(cell, Kokkos::isnan(operand) ? bits_as<T>(std::uint64_t{0x7ff8} << 48) : operand);
+  }
+};
+
+struct AddSkipsZeroOperands : Fault<float, Op::add> {
+  static constexpr auto name = "add_skips_zero_operands", caught_by = "values";
+  KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) {
+    return operand == 0 ? Kokkos::atomic_load(cell) : right(cell, operand);
+  }
+};
+
+struct DoubleAddFlushesSubnormals : Fault<double, Op::add, Form::op_fetch> {
+  static constexpr auto name = "double_add_flushes_subnormals", caught_by = "values";
+  KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) {
+    return right(cell, operand != 0 && operand > -0x1p-1022 && operand < 0x1p-1022 ? 0 : operand);
+  }
+};
+
+struct MinTakesInfinityForEmpty : Fault<double, Op::min, Form::discard> {
+  static constexpr auto name = "min_takes_infinity_for_empty", caught_by = "values";
+  KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) {
+    return Kokkos::isinf(*cell) ? Kokkos::atomic_exchange(cell, operand) : right(cell, operand);
+  }
+};
+
+using SpecialValueFaults =
+    List<LoopSpinsOnNan, PaddingNeverMatches, CompareExchangeByValue, ExchangeDropsNanPayload,
+         AddSkipsZeroOperands, DoubleAddFlushesSubnormals, MinTakesInfinityForEmpty>;
+
+}  // namespace atomicheck::detail::planted

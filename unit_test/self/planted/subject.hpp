@@ -1,0 +1,89 @@
+#pragma once
+
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "fault.hpp"
+#include "locks_and_memory.hpp"
+#include "lost_update.hpp"
+#include "neighbours.hpp"
+#include "plantings.hpp"
+#include "signedness.hpp"
+#include "special_values.hpp"
+#include "wide_values.hpp"
+#include "wrong_operation.hpp"
+#include "wrong_return.hpp"
+
+namespace atomicheck::detail::planted {
+
+using HandWritten = decltype(SignednessFaults() + WrongReturnFaults() + WrongOperationFaults() +
+                             LostUpdateFaults() + NeighbourFaults() + WideValueFaults() +
+                             SpecialValueFaults() + LockAndMemoryFaults());
+
+template <class Faults>
+struct SubjectWith;
+
+// Kokkos, but for the fault and the call that the setting names. One kernel serves all faults.
+template <class... Faults>
+struct SubjectWith<List<Faults...>> {
+  static constexpr const char* name = "none";
+
+  static std::vector<Offer> offers(const TypeModel& type) {
+    std::vector<Offer> offers = KokkosFunctions::offers(type);
+    for (const Offer& offer : DesulExtras::offers(type)) {
+      if (is_update(offer.call.op)) offers.push_back(offer);
+    }
+    return offers;
+  }
+
+  template <class T>
+  static std::vector<Planting> hand_written() {
+    std::vector<Planting> plantings;
+    int index = first_hand_written;
+    const auto add = [&]<class F>(std::type_identity<F>) {
+      if (std::is_same_v<typename F::T, T>) {
+        plantings.push_back(
+            {F::name, index, {F::faulty_op, F::faulty_form}, F::caught_by, F::variant, F::where});
+      }
+      ++index;
+    };
+    (add(std::type_identity<Faults>{}), ...);
+    return plantings;
+  }
+
+  template <class T>
+  KOKKOS_FUNCTION static T apply(Call call, int setting, T* cell, const T& operand,
+                                 const T& expected) {
+    const int fault = setting == setting_for(setting >> 16, call) ? setting >> 16 : no_fault;
+    if (fault == not_atomic) return call_twin(Twin::racy, call, cell, operand, expected);
+    if (fault == wrong_return) return returning_wrongly(call, cell, operand, expected);
+    if (fault == no_fault) return call_right(call, cell, operand, expected);
+    T returned = operand;
+    int index = first_hand_written;
+    ((fault == index++ ? apply_fault<Faults>(cell, operand, expected, returned) : void()), ...);
+    return returned;
+  }
+
+ private:
+  template <class F, class T>
+  KOKKOS_FORCEINLINE_FUNCTION static void apply_fault([[maybe_unused]] T* cell,
+                                                      [[maybe_unused]] const T& operand,
+                                                      [[maybe_unused]] const T& expected,
+                                                      [[maybe_unused]] T& returned) {
+    if constexpr (std::is_same_v<typename F::T, T>) returned = F::apply(cell, operand, expected);
+  }
+
+  // The new value for the old, and the old for the new. A load returns what was last in a register.
+  template <class T>
+  KOKKOS_FUNCTION static T returning_wrongly(Call call, T* cell, const T& operand,
+                                             const T& expected) {
+    const T old = call_right(Call{call.op, Form::fetch_op}, cell, operand, expected);
+    if (call.op == Op::load) return operand;
+    return call.form == Form::op_fetch ? old : next_value(call.op, old, operand, expected);
+  }
+};
+
+using Subject = SubjectWith<HandWritten>;
+
+}  // namespace atomicheck::detail::planted

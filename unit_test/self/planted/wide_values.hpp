@@ -1,0 +1,84 @@
+#pragma once
+
+// Halves torn, swapped, or forgotten.
+
+#include "fault.hpp"
+
+namespace atomicheck::detail::planted {
+
+struct ComplexLoadIsTorn : Fault<Complex, Op::load> {
+  static constexpr auto name = "complex_load_is_torn", caught_by = "tearing";
+  KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) {
+    return racy(cell, operand, T(), Twin::split);
+  }
+};
+
+struct ComplexStoreIsTorn : Fault<Complex, Op::store> {
+  static constexpr auto name = "complex_store_is_torn", caught_by = "tearing";
+  KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) {
+    return racy(cell, operand, T(), Twin::split);
+  }
+};
+
+struct LongLongLoadIsTorn : Fault<LongLong, Op::load> {
+  static constexpr auto name = "long_long_load_is_torn", caught_by = "tearing";
+  KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) {
+    return racy(cell, operand, T(), Twin::split);
+  }
+};
+
+struct DoubleStoreIsTorn : Fault<double, Op::store> {
+  static constexpr auto name = "double_store_is_torn", caught_by = "tearing";
+  KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) {
+    return racy(cell, operand, T(), Twin::split);
+  }
+};
+
+struct ComplexAddByParts : Fault<Complex, Op::add> {
+  static constexpr auto name = "complex_add_by_parts", caught_by = "tearing";
+  KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) {
+    auto* parts = reinterpret_cast<double*>(cell);
+    const double real = Kokkos::atomic_fetch_add(parts, operand.real());
+    return {real, Kokkos::atomic_fetch_add(parts + 1, operand.imag())};
+  }
+};
+
+struct ExchangeSwapsHalves : Fault<Complex, Op::exchange> {
+  static constexpr auto name = "exchange_swaps_halves", caught_by = "values";
+  KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) {
+    return right(cell, T(operand.imag(), operand.real()));
+  }
+};
+
+struct OnlyLowHalfCompared : Fault<LongLong, Op::compare_exchange> {
+  static constexpr auto name = "only_low_half_compared", caught_by = "values";
+  KOKKOS_FUNCTION static T apply(T* cell, T operand, T expected) {
+    return update(cell, [&](T old) { return int(old) == int(expected) ? operand : old; });
+  }
+};
+
+struct LastMemberNotStored : Fault<Double4, Op::store> {
+  static constexpr auto name = "last_member_not_stored", caught_by = "values";
+  KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) {
+    operand.member[3] = cell->member[3];
+    return right(cell, operand);
+  }
+};
+
+// A misaligned address, which costs a device its context.
+struct WordAddedThroughWiderPointer : Fault<int, Op::bit_and, Form::discard> {
+  static constexpr auto name = "word_added_through_wider_pointer", caught_by = "values";
+  static constexpr Where where = Where::device;
+  KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) {
+    Kokkos::atomic_and(reinterpret_cast<unsigned long long*>(cell),
+                       0xffffffff00000000 | unsigned(operand));
+    return operand;
+  }
+};
+
+using WideValueFaults =
+    List<ComplexLoadIsTorn, ComplexStoreIsTorn, LongLongLoadIsTorn, DoubleStoreIsTorn,
+         ComplexAddByParts, ExchangeSwapsHalves, OnlyLowHalfCompared, LastMemberNotStored,
+         WordAddedThroughWiderPointer>;
+
+}  // namespace atomicheck::detail::planted

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "check/target.hpp"
+
+namespace atomicheck::detail {
+
+// Kokkos's offers on a few types of each kind, with a model and no kernels.
+const std::vector<Target>& sample_targets();
+const TypeModel& sample_type(std::string_view name);
+
+}  // namespace atomicheck::detail
