@@ -3,7 +3,6 @@
 #include "harness.hpp"
 #include "options.hpp"
 #include "result/program.hpp"
-#include "runner/backend.hpp"
 #include "stream_kernel.hpp"
 #include "windows.hpp"
 
@@ -57,9 +56,7 @@ int run(int argc, char** argv) {
       bench::parse_bench_options(argc, argv, place(), false);
   if (!options) return exit_pass;
   Environment environment = bench::describe_run(place());
-  start_kokkos(options->kokkos_flags, environment);
-  open_windows();
-  const int code = drive([&] {
+  return drive_with_windows(options->kokkos_flags, environment, [&] {
     bench::start_google_benchmark(options->benchmark_flags, place());
     bench::Rows rows;
     for_each_shared_space([&](auto space) {
@@ -68,8 +65,6 @@ int run(int argc, char** argv) {
     });
     return bench::measure(bench::select_rows(std::move(rows), true), options->budget, environment);
   });
-  stop_kokkos();
-  return code;
 }
 
 }  // namespace

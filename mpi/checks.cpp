@@ -6,7 +6,6 @@
 #include "check/family/families.hpp"
 #include "check/kernel/atomic_two_sided_test.hpp"
 #include "check/kernel/make_target.hpp"
-#include "runner/backend.hpp"
 #include "runner/run_program.hpp"
 #include "subject/desul_ordered.hpp"
 #include "windows.hpp"
@@ -119,11 +118,8 @@ int run(const Options& given, const Catalog& catalog) {
   Options options = given;
   options.in_process = true;  // a worker would be no rank
   Environment unused;
-  start_kokkos(options.kokkos_flags, unused);
-  open_windows();
-  const int code = drive([&] { return run_in_order(options, catalog); });
-  stop_kokkos();
-  return code;
+  return drive_with_windows(options.kokkos_flags, unused,
+                            [&] { return run_in_order(options, catalog); });
 }
 
 }  // namespace

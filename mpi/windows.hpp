@@ -4,11 +4,14 @@
 
 #include <Kokkos_Core.hpp>
 #include <cstring>
+#include <functional>
+#include <string>
 #include <vector>
 
 #include "check/kernel/spaces.hpp"
 #include "check/kernel/vendor.hpp"
 #include "node.hpp"
+#include "runner/backend.hpp"
 
 namespace atomicheck::detail::mpi {
 
@@ -50,14 +53,19 @@ inline std::vector<std::byte*> share_device_memory(std::size_t size) {
 }
 #endif
 
-// Collective, with Kokkos running.
-inline void open_windows() {
+// Collective. Runs `body` on the first rank of the host, with Kokkos running and the windows open.
+inline int drive_with_windows(const std::vector<std::string>& kokkos_flags,
+                              Environment& environment, const std::function<int()>& body) {
+  start_kokkos(kokkos_flags, environment);
   using Host = Kokkos::DefaultHostExecutionSpace;
   windows<Host> = share_host_memory(window_size<Host>);
 #ifdef ATOMICHECK_VENDOR
   using Device = Kokkos::DefaultExecutionSpace;
   windows<Device> = share_device_memory(window_size<Device>);
 #endif
+  const int code = drive(body);
+  stop_kokkos();
+  return code;
 }
 
 }  // namespace atomicheck::detail::mpi
