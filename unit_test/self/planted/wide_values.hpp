@@ -6,32 +6,28 @@
 
 namespace atomicheck::detail::planted {
 
-struct ComplexLoadIsTorn : Fault<Complex, Op::load> {
-  static constexpr auto name = "complex_load_is_torn", caught_by = "tearing";
+template <class T, Op op>
+struct Torn : Fault<T, op> {
+  static constexpr auto caught_by = "tearing";
   KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) {
-    return racy(cell, operand, T(), Twin::split);
+    return Torn::racy(cell, operand, T(), Twin::split);
   }
 };
 
-struct ComplexStoreIsTorn : Fault<Complex, Op::store> {
-  static constexpr auto name = "complex_store_is_torn", caught_by = "tearing";
-  KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) {
-    return racy(cell, operand, T(), Twin::split);
-  }
+struct ComplexLoadIsTorn : Torn<Complex, Op::load> {
+  static constexpr auto name = "complex_load_is_torn";
 };
 
-struct LongLongLoadIsTorn : Fault<LongLong, Op::load> {
-  static constexpr auto name = "long_long_load_is_torn", caught_by = "tearing";
-  KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) {
-    return racy(cell, operand, T(), Twin::split);
-  }
+struct ComplexStoreIsTorn : Torn<Complex, Op::store> {
+  static constexpr auto name = "complex_store_is_torn";
 };
 
-struct DoubleStoreIsTorn : Fault<double, Op::store> {
-  static constexpr auto name = "double_store_is_torn", caught_by = "tearing";
-  KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) {
-    return racy(cell, operand, T(), Twin::split);
-  }
+struct LongLongLoadIsTorn : Torn<LongLong, Op::load> {
+  static constexpr auto name = "long_long_load_is_torn";
+};
+
+struct DoubleStoreIsTorn : Torn<double, Op::store> {
+  static constexpr auto name = "double_store_is_torn";
 };
 
 struct ComplexAddByParts : Fault<Complex, Op::add> {
@@ -66,8 +62,8 @@ struct LastMemberNotStored : Fault<Double4, Op::store> {
 };
 
 // A misaligned address, which costs a device its context.
-struct WordAddedThroughWiderPointer : Fault<int, Op::bit_and, Form::discard> {
-  static constexpr auto name = "word_added_through_wider_pointer", caught_by = "values";
+struct WordMaskedThroughWiderPointer : Fault<int, Op::bit_and, Form::discard> {
+  static constexpr auto name = "word_masked_through_wider_pointer", caught_by = "values";
   static constexpr Where where = Where::device;
   KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) {
     Kokkos::atomic_and(reinterpret_cast<unsigned long long*>(cell),
@@ -79,6 +75,6 @@ struct WordAddedThroughWiderPointer : Fault<int, Op::bit_and, Form::discard> {
 using WideValueFaults =
     List<ComplexLoadIsTorn, ComplexStoreIsTorn, LongLongLoadIsTorn, DoubleStoreIsTorn,
          ComplexAddByParts, ExchangeSwapsHalves, OnlyLowHalfCompared, LastMemberNotStored,
-         WordAddedThroughWiderPointer>;
+         WordMaskedThroughWiderPointer>;
 
 }  // namespace atomicheck::detail::planted
