@@ -109,6 +109,7 @@ check_device_lane() {
 lane_cuda() {
   PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin
   command -v nvcc >/dev/null || die "the cuda lane needs nvcc 12.2 or later: put it on PATH, or set CUDA_HOME"
+  install_packages ccache
   # To unoptimised PTX: going on to machine code would double the time.
   switch_kokkos CUDA Kokkos_Setup_Cuda.hpp HOPPER90 "ARCH_HOPPER ARCH_HOPPER90" NVIDIA \
     "-extended-lambda;-arch=compute_90;-Xcicc=-O0"
