@@ -33,17 +33,18 @@ std::optional<Arguments> parse_arguments(int argc, char** argv) {
   Arguments given;
   CommandLine command_line{
       .program = "atomicheck-gate",
-      .description = "Says whether results of atomicheck and atomicheck-bench allow a release.",
+      .description = "Says whether the results of atomicheck's programs allow a release.",
       .version = "atomicheck-gate " ATOMICHECK_VERSION,
       .footer =
           "Example: atomicheck-gate --baseline last-release/ --html report.html candidate/\n"
           "Exit codes: 0 release, 1 blocked, 2 no verdict (unusable input or a failed write).",
       .options = {
           {"results", "PATH", "The files to judge, or folders of them", &given.results},
-          {"--policy", "FILE", "What to require and to waive, in TOML", &given.policy},
+          {"--policy", "FILE", "A TOML file of what to require and to waive", &given.policy},
           {"--baseline", "PATH", "Compare with this earlier file or folder; repeat for several",
            &given.baselines},
-          {"--explain", "WORDS", "Instead of a verdict, answer for one call: 'add double cuda'",
+          {"--explain", "WORDS",
+           "Give no verdict, but say if a call such as 'add double cuda' is safe",
            &given.question}}};
   for (Output& output : given.outputs)
     command_line.options.push_back({output.flag, "FILE", output.help, &output.path});

@@ -34,8 +34,7 @@ Tier parse_tier(const std::string& name) {
 
 constexpr double longest_timeout = 86400;
 
-constexpr const char* footer =
-    "GoogleTest's flags (--gtest_*) and Kokkos's (--kokkos-*) work too.\n"
+constexpr const char* exit_codes =
     "Exit codes: 0 pass, 1 failure, 2 bad usage or a failed write, 3 no verdict.";
 
 // CLI11 would wrap "-1" and read "010" as octal.
@@ -59,7 +58,7 @@ Effort Options::effort() const {
 }
 
 std::optional<Options> parse_options(int argc, const char* const* argv, const std::string& version,
-                                     const Rank& rank) {
+                                     const Help& help, const Rank& rank) {
   Options options;
   options.rank = rank;
   options.program = std::filesystem::path(argv[0]).filename();
@@ -72,28 +71,29 @@ std::optional<Options> parse_options(int argc, const char* const* argv, const st
   std::vector<std::string> extras;
   const CommandLine command_line{
       .program = options.program,
-      .description = "Checks the atomic operations of the Kokkos that it was built with.",
+      .description = help.purpose,
       .version = version,
-      .footer = "Example: " + options.program +
-                " --tier smoke --filter /double --json results.json\n" + footer,
-      .options =
-          {{"--tier", "smoke|release|soak", "How hard to try (default: release)", &tier},
-           {"--filter", "REGEX", "Run the checks whose id contains a match", &filter},
-           {"--seed", "N", "Seed of all random values (default: 1)", &seed},
-           {"--list", "", "Print the ids of the checks, and run none", &options.list},
-           {"--json", "FILE", "Write the results here; %r stands for the rank", &json},
-           {"--reproducers", "DIR",
-            "Write a program and a bug report for each cause and known defect", &reproducers},
-           {"--timeout", "SECONDS", "Fail a check that takes longer (default: 10, soak: 100)",
-            &timeout},
-           {"--strict", "", "Fail on known defects and inconclusive checks too", &options.strict},
-           {"--known-defects", "FILE", "Add the defects listed in this TOML file",
-            &options.defect_files},
-           {"--shard", "", "Under a launcher, divide the checks among the ranks", &options.shard},
-           {"--in-process", "", "Use no worker, and no timeout: for debuggers",
-            &options.in_process},
-           {"--verbose", "", "Print every failure, and every check with its evidence",
-            &options.verbose}},
+      .footer = "Example: " + help.launcher + options.program + ' ' + help.example + '\n' +
+                help.other_flags + '\n' + exit_codes,
+      .options = {{"--tier", "smoke|release|soak", "How hard to try (default: release)", &tier},
+                  {"--filter", "REGEX", "Run the checks whose id contains a match", &filter},
+                  {"--seed", "N", "Seed of all random values (default: 1)", &seed},
+                  {"--list", "", "Print the ids of the checks, and run none", &options.list},
+                  {"--json", "FILE", "Write the results here; %r stands for the rank", &json},
+                  {"--reproducers", "DIR",
+                   "Write a program and a bug report for each fault that shows", &reproducers},
+                  {"--timeout", "SECONDS",
+                   "Fail a check that takes longer (default: 10, soak: 100)", &timeout},
+                  {"--strict", "", "Fail on known defects and inconclusive checks too",
+                   &options.strict},
+                  {"--known-defects", "FILE", "Add the defects listed in this TOML file",
+                   &options.defect_files},
+                  {"--shard", "", "Divide the checks among the ranks of mpirun or srun",
+                   &options.shard},
+                  {"--in-process", "", "Run in one process and with no timeout, for debuggers",
+                   &options.in_process},
+                  {"--verbose", "", "Print every failure, and every check with its evidence",
+                   &options.verbose}},
       .last_value_wins = true,
       .extras = &extras};
   if (!parse_command_line(command_line, argc, argv)) return std::nullopt;

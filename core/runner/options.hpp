@@ -42,9 +42,17 @@ struct Options {
   Effort effort() const;
 };
 
+// What --help says besides the flags.
+struct Help {
+  std::string purpose = "Checks the atomic operations of the Kokkos that it was built with.";
+  std::string launcher;
+  std::string example = "--tier smoke --filter /double --json results.json";
+  std::string other_flags = "Kokkos's flags (--kokkos-*) work too.";
+};
+
 // Nothing if the command line only asked for help, which has then been printed. Throws an
 // InputError.
 std::optional<Options> parse_options(int argc, const char* const* argv, const std::string& version,
-                                     const Rank& rank);
+                                     const Help& help, const Rank& rank);
 
 }  // namespace atomicheck::detail

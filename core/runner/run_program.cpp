@@ -18,6 +18,23 @@
 namespace atomicheck::detail {
 namespace {
 
+Help help_of(const Program& program) {
+  Help help;
+  if (program.suite == Suite::mpi) {
+    help.purpose = "Checks Kokkos's atomics between the MPI ranks of a host, on shared memory.";
+    help.launcher = "mpirun -n 2 ";
+    help.example = "--json 'between-%r.json'";
+  } else if (program.suite == Suite::codegen) {
+    help.purpose =
+        "Checks the instructions that Kokkos's atomics compile to, without running them.";
+    help.example = "--filter /double --json codegen.json";
+    help.other_flags = "GoogleTest's flags (--gtest_*) work too, if the build found it.";
+  } else if (program.supersede_report != nullptr) {
+    help.other_flags += "\nSo do GoogleTest's (--gtest_*), if the build found it.";
+  }
+  return help;
+}
+
 int list_ids(const Catalog& catalog) {
   for (const Check& check : catalog) fmt::print("{}\n", check.id.text());
   if (catalog.empty()) fmt::print(stderr, "no check matches the filter\n");
@@ -79,7 +96,7 @@ int run_program(int argc, char** argv, const Program& program) {
       unfinished.environment = describe_run(program.runtime, rank);
       const std::string version = fmt::format("atomicheck {}, for Kokkos {}", ATOMICHECK_VERSION,
                                               unfinished.environment.kokkos_version);
-      options = parse_options(argc, argv, version, rank);
+      options = parse_options(argc, argv, version, help_of(program), rank);
       if (!options || print_kokkos_help(program.runtime, options->kokkos_flags))
         return int{exit_pass};
       if (!only_lists(*options)) supersede_old_files();

@@ -112,6 +112,13 @@ TEST(CommandLine, TheLastLineCountsWhatTheEnvironmentLeftOut) {
   EXPECT_EQ(atomicheck({}, {"GTEST_TOTAL_SHARDS=2"}).code, 2);
 }
 
+TEST(CommandLine, HelpGivesThePurposeAndAnExample) {
+  const std::string help = atomicheck({"--help"}).output;
+  EXPECT_THAT(help, HasSubstr("Checks the atomic operations"));
+  EXPECT_THAT(help, HasSubstr("Example: atomicheck --tier smoke"));
+  EXPECT_THAT(help, HasSubstr("--gtest_*"));
+}
+
 TEST(CommandLine, KokkosGivesItsHelp) {
   const Finished run = atomicheck({"--kokkos-help"});
   EXPECT_EQ(run.code, 0);
