@@ -67,7 +67,7 @@ unpack_absent() {
 # The environment has an OpenMP runtime and a libatomic too, which must not replace those that are
 # to be tested. So the build sees only a part of it, in conda/used.
 create_conda_environment() {
-  local program=$1 all=$deps/conda/environment used=$deps/conda/used create=(env create --yes)
+  local program=$1 all=$deps/conda/environment used=$deps/conda/used create=(env create --yes) part
   [[ $program != */conda ]] || create=(env create)  # old versions know no --yes
   say "creating $all with $program, from environment.yml"
   rm -rf "$deps/conda"
@@ -77,10 +77,12 @@ create_conda_environment() {
     "$program" "${create[@]}" --quiet --prefix "$all" --file "$root/environment.yml" >&2 ||
     { say "$program failed"; return 1; }
   mkdir -p "$used.new"/{bin,lib,share}
-  ln -s "$all"/bin/{cmake,cpack,ctest,ninja} "$used.new/bin" &&
-    cp -al "$all/include" "$used.new" && cp -al "$all/share/cmake" "$used.new/share" &&
-    cp -al "$all"/lib/{cmake,lib{benchmark,fmt,gcc_s,gmock,gtest,stdc++,tomlplusplus}*} "$used.new/lib" &&
-    mv "$used.new" "$used"
+  ln -s "$all"/bin/{cmake,cpack,ctest,ninja} "$used.new/bin"
+  # Which of these exist depends on the versions: some builds of a library have only headers.
+  for part in "$all"/{include,{lib,share}/cmake,lib/lib{benchmark,fmt,gcc_s,gmock,gtest,stdc++,tomlplusplus}*}; do
+    [ ! -e "$part" ] || cp -a "$part" "$used.new${part#"$all"}" || die "cannot copy $part"
+  done
+  mv "$used.new" "$used"
 }
 
 use_conda_environment() {
