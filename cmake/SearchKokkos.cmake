@@ -1,5 +1,9 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+if(POLICY CMP0144)
+  cmake_policy(SET CMP0144 NEW)  # or CMake would warn that it ignores KOKKOS_ROOT
+endif()
+
 # CMake goes on to other places if the one that was named has no usable Kokkos. The suite must not.
 function(require_kokkos_in variable named)
   file(REAL_PATH "${named}" folder)

@@ -1,6 +1,10 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # Looks for the libraries of requirements.txt, and sets NAME_FOUND and NAME_MINIMUM for each.
 
+if(POLICY CMP0144)
+  cmake_policy(SET CMP0144 NEW)  # module files set FMT_ROOT and the like, which CMake would warn of
+endif()
+
 set(kinds library)
 # Their targets could clash with a parent project's own.
 if(ATOMICHECK_PROGRAMS AND NOT ATOMICHECK_GATE_ONLY)
