@@ -100,8 +100,8 @@ describe_requirement() {
     compiler) echo "a C++20 compiler, such as GCC 11 or later" ;;
     ninja-or-make) echo "Ninja or Make" ;;
     Kokkos) echo "Kokkos $(column version "$1") or later; if you have one, set Kokkos_ROOT to it" ;;
-    GTest) echo "GoogleTest $(column version "$1") or later, only for --gtest flags and the suite's own tests" ;;
-    benchmark) echo "Google Benchmark $(column version "$1") or later, only for the benchmarks" ;;
+    GTest) echo "GoogleTest $(column version "$1") or later (needed only for --gtest flags and the suite's own tests)" ;;
+    benchmark) echo "Google Benchmark $(column version "$1") or later (needed only for the benchmarks)" ;;
     *) echo "$1 $(column version "$1") or later" ;;
   esac
 }

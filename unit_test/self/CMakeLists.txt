@@ -46,6 +46,9 @@ _atomicheck_add_kernels(atomicheck_example ${PROJECT_SOURCE_DIR}/example/own_typ
 set_target_properties(atomicheck_example PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(atomicheck_example PRIVATE atomicheck::core)
 
+add_test(NAME self.setup COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/setup.sh ${PROJECT_SOURCE_DIR} ${CMAKE_COMMAND})
+set_tests_properties(self.setup PROPERTIES LABELS self)
+
 if(PROJECT_IS_TOP_LEVEL AND ATOMICHECK_INSTALL)
   foreach(way archive git)
     add_test(NAME downstream.${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/downstream.sh ${way}
