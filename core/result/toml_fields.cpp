@@ -108,7 +108,7 @@ void Fields::allow_only(std::initializer_list<std::string_view> keys) const {
   for (const auto& [key, value] : table_->own) {
     if (std::find(keys.begin(), keys.end(), key.str()) != keys.end()) continue;
     refuse_node(value, fmt::format("unknown key '{}'; the keys here are {}", key.str(),
-                                   fmt::join(keys, ", ")));
+                                   fmt::join(keys.begin(), keys.end(), ", ")));
   }
 }
 
