@@ -8,7 +8,7 @@ cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_LIBDIR BASE_DIRECTORY ${CMAKE_INSTAL
 string(APPEND from_programs_to_private /atomicheck)
 
 function(install_library)
-  set(libraries atomicheck_headers atomicheck_core atomicheck_applications atomicheck_checks atomicheck_engine atomicheck_results atomicheck_lists atomicheck_command_line atomicheck_runner)
+  set(libraries atomicheck_headers atomicheck_core atomicheck_reduce_by_key atomicheck_applications atomicheck_checks atomicheck_engine atomicheck_results atomicheck_lists atomicheck_command_line atomicheck_runner)
   set_target_properties(${libraries} PROPERTIES EXCLUDE_FROM_ALL OFF)
   install(TARGETS ${libraries} EXPORT atomicheck DESTINATION ${private_folder})
   install(EXPORT atomicheck NAMESPACE atomicheck:: FILE atomicheckTargets.cmake DESTINATION ${package_folder})

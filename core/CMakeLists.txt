@@ -44,6 +44,13 @@ if(ATOMICHECK_GATE_ONLY)
   return()
 endif()
 
+add_library(atomicheck_reduce_by_key INTERFACE)
+add_library(atomicheck::reduce_by_key ALIAS atomicheck_reduce_by_key)
+set_target_properties(atomicheck_reduce_by_key PROPERTIES EXPORT_NAME reduce_by_key)
+target_include_directories(atomicheck_reduce_by_key INTERFACE
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(atomicheck_reduce_by_key INTERFACE $<BUILD_INTERFACE:Kokkos::kokkos>)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS model/*.cpp subject/*.cpp engine/*.cpp)
 add_part(engine ${sources})
 target_link_libraries(atomicheck_engine PUBLIC atomicheck_results Threads::Threads)

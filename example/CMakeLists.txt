@@ -27,5 +27,10 @@ target_compile_options(own_kernel PRIVATE -g)
 target_link_libraries(own_kernel PRIVATE atomicheck::core)
 add_test(NAME own_kernel COMMAND own_kernel)
 
+# Our own sums, faster than with atomics and with the same bits on every run.
+add_executable(own_reduction own_reduction.cpp)
+target_link_libraries(own_reduction PRIVATE atomicheck::reduce_by_key)
+add_test(NAME own_reduction COMMAND own_reduction)
+
 # Kokkos's atomics on the built-in types that we use, compiled with our flags.
 atomicheck_add_checks(kokkos_atomics TYPES double complex_double TIER smoke)

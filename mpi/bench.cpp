@@ -61,7 +61,7 @@ int run(const bench::BenchOptions& options, Environment& environment) {
       add_table<typename decltype(space)::type, std::int32_t>(rows, "int32");
       add_table<typename decltype(space)::type, float>(rows, "float32");
     });
-    return bench::measure(bench::select_rows(std::move(rows), true), options, environment);
+    return bench::measure(bench::select_rows(std::move(rows), options), options, environment);
   });
 }
 

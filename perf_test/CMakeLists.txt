@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 add_library(atomicheck_bench_harness STATIC
-  advice.cpp bench_file.cpp cases.cpp harness.cpp options.cpp program.cpp recorder.cpp timer.cpp)
+  advice.cpp bench_file.cpp cases.cpp harness.cpp keys_file.cpp options.cpp program.cpp
+  recommendation.cpp recorder.cpp reduce_cases.cpp timer.cpp)
 
 target_compile_options(atomicheck_bench_harness PRIVATE ${atomicheck_quick_to_compile})
 target_link_libraries(atomicheck_bench_harness
@@ -11,9 +12,9 @@ add_executable(atomicheck-bench main.cpp)
 target_link_libraries(atomicheck-bench PRIVATE atomicheck_bench_harness atomicheck_backend atomicheck_configuration)
 _atomicheck_add_kernels(atomicheck_bench_streams meetings.cpp streams.cpp FOR atomicheck-bench)
 if(ATOMICHECK_SHORT_TYPE_LIST)
-  _atomicheck_add_shares(atomicheck-bench types.cpp 9 ATOMICHECK_TIMED=timed_short)
+  _atomicheck_add_shares(atomicheck-bench types.cpp 9 ATOMICHECK_TIMED=timed_short ATOMICHECK_CHECK_KEYS=0)
 else()
-  _atomicheck_add_shares(atomicheck-bench types.cpp 24 ATOMICHECK_TIMED=timed)
+  _atomicheck_add_shares(atomicheck-bench types.cpp 24 ATOMICHECK_TIMED=timed ATOMICHECK_CHECK_KEYS=0)
 endif()
 
 add_test(NAME perf.rows COMMAND atomicheck-bench --all --quick)

@@ -20,7 +20,7 @@ std::string label_of(const RowName& name) {
        {"space", "subject", "strategy", "op", "form", "memory", "type", "keys", "kind"}) {
     if (!name.axis(axis).empty()) label += name.axis(axis) + ' ';
   }
-  for (const char* axis : {"cells", "cell", "replaces", "threads", "source"}) {
+  for (const char* axis : {"cells", "components", "cell", "replaces", "threads", "source"}) {
     if (!name.axis(axis).empty()) label += fmt::format("{}:{} ", axis, name.axis(axis));
   }
   return label;

@@ -49,27 +49,6 @@ void add_cost_row(Rows& rows, const CostKernel& kernel, const CostShape& shape) 
 
 }  // namespace
 
-std::vector<ReduceCase> reduce_cases(const std::string& space, const std::string& op,
-                                     const std::string& type) {
-  constexpr std::array key_names{"uniform", "zipf", "sorted"};
-  std::vector<ReduceCase> cases;
-  for (const int cells : {1, 32, 1024, 8192, 1 << 20}) {
-    for (const Keys keys : {Keys::uniform, Keys::zipf, Keys::sorted}) {
-      if (cells == 1 && keys != Keys::uniform) continue;  // they are the same keys
-      const RowName name = RowName("reduce")
-                               .with("space", space)
-                               .with("op", op)
-                               .with("type", type)
-                               .with("keys", key_names.at(static_cast<std::size_t>(keys)))
-                               .with("cells", std::to_string(cells));
-      const bool is_sample = op == "sum" ? cells == 1 || cells == 1024
-                                         : cells == 1024 && (type == "int" || type == "double");
-      cases.push_back({name, cells, keys, op == "count" || (keys == Keys::uniform && is_sample)});
-    }
-  }
-  return cases;
-}
-
 void add_cost_rows(Rows& rows, const CostKernel& kernel) {
   const int growth = kernel.concurrency > 1024 ? 32 : 2;
   for (const Call call : kernel.calls) {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #pragma once
 
-// Which rows there are, and which of them run by default.
+// Which rows of costs there are, and which of them run by default.
 
 #include <string>
 #include <vector>
@@ -10,19 +10,6 @@
 #include "perf_test/row.hpp"
 
 namespace atomicheck::detail::bench {
-
-enum class Keys { uniform, zipf, sorted };
-
-// One row of every strategy: what is reduced, into how many cells, by which keys.
-struct ReduceCase {
-  RowName name;
-  int cells;
-  Keys keys;
-  bool by_default;
-};
-
-std::vector<ReduceCase> reduce_cases(const std::string& space, const std::string& op,
-                                     const std::string& type);
 
 struct CostShape {
   Call call{};

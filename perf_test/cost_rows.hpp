@@ -11,7 +11,9 @@
 #include "atomicheck/detail/model/arithmetic.hpp"
 #include "atomicheck/detail/subject/desul_ordered.hpp"
 #include "atomicheck/detail/subject/kokkos_functions.hpp"
-#include "perf_test/problem.hpp"
+#include "perf_test/arrays.hpp"
+#include "perf_test/cases.hpp"
+#include "perf_test/operations.hpp"
 #include "perf_test/row.hpp"
 
 namespace atomicheck::detail::bench {

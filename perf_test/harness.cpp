@@ -17,6 +17,7 @@
 #include "atomicheck/detail/runner/output_file.hpp"
 #include "perf_test/advice.hpp"
 #include "perf_test/bench_file.hpp"
+#include "perf_test/recommendation.hpp"
 #include "perf_test/recorder.hpp"
 #include "perf_test/timer.hpp"
 
@@ -112,13 +113,15 @@ void start_google_benchmark(const BenchOptions& options) {
     throw InputError(fmt::format("Google Benchmark does not accept '{}'", arguments[1]));
 }
 
-Rows select_rows(Rows rows, bool all) {
-  std::string filter = benchmark::GetBenchmarkFilter();
-  const bool filters = !filter.empty() && filter != "all";
-  const bool excludes = filter.starts_with('-');
-  const Pattern pattern(filter.substr(excludes ? 1 : 0), "--benchmark_filter");
+Rows select_rows(Rows rows, const BenchOptions& options) {
+  const std::string filter = options.filter.value_or(benchmark::GetBenchmarkFilter());
+  // Google Benchmark's own flag gives "all" and a leading minus a meaning.
+  const bool filters = options.filter || (!filter.empty() && filter != "all");
+  const bool excludes = !options.filter && filter.starts_with('-');
+  const Pattern pattern(filter.substr(excludes ? 1 : 0),
+                        options.filter ? "--filter" : "--benchmark_filter");
   std::erase_if(rows, [&](const Row& row) {
-    if (!filters) return !all && filter.empty() && !row.by_default;
+    if (!filters) return !options.all && filter.empty() && !row.by_default;
     return pattern.is_found_in(row.name.text()) == excludes;
   });
   for (const Row& row : rows) row.require();
@@ -127,6 +130,10 @@ Rows select_rows(Rows rows, bool all) {
 
 int measure(const Rows& rows, const BenchOptions& options, const Environment& environment) {
   if (rows.empty()) throw std::runtime_error("no row matches the filter");
+  if (options.lists_names) {
+    for (const Row& row : rows) fmt::print("{}\n", row.name.text());
+    return exit_pass;
+  }
   const bool writes = !options.output.empty() && !options.list;
   const bool writes_stream = writes && is_stream(options.output);
   OutputFile file(writes && !writes_stream ? options.output : "");
@@ -147,10 +154,17 @@ int measure(const Rows& rows, const BenchOptions& options, const Environment& en
   for (const auto& [key, value] : context_of(environment, reason))
     benchmark::AddCustomContext(key, value);
   if (options.prints_summary && !options.list && environment.rank == 0) {
-    std::fputs(summary_text(names_of(rows), measurements).c_str(), stdout);
+    // The times of a quick run mean nothing.
+    const bool is_timed = options.budget > Seconds::zero();
+    const std::vector<RowName> names = names_of(rows);
+    if (is_timed) std::fputs(summary_text(names, measurements).c_str(), stdout);
+    if (is_timed && options.problem && !was_interrupted)
+      std::fputs(recommendation(names, measurements).c_str(), stdout);
   }
   if (!options.prints_summary) shown.replay(*benchmark::CreateDefaultDisplayReporter());
   const int code = report_wrong_results(measurements);
+  if (code == exit_pass && options.budget == Seconds::zero() && !options.list && !was_interrupted)
+    fmt::print(stderr, "Every result is right.\n");
   writes_stream ? write_output(options.output, saved.text(options.output_format))
                 : file.write(saved.text(options.output_format));
   benchmark::Shutdown();

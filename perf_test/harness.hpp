@@ -13,8 +13,8 @@ namespace atomicheck::detail::bench {
 // refuses.
 void start_google_benchmark(const BenchOptions& options);
 
-// Those that --benchmark_filter selects; with no filter, the default ones or all.
-Rows select_rows(Rows rows, bool all);
+// Those that the filter selects; with no filter, the default ones or all.
+Rows select_rows(Rows rows, const BenchOptions& options);
 
 // Times the rows, prints the summary, writes the file and returns the exit code.
 int measure(const Rows& rows, const BenchOptions& options, const Environment& environment);

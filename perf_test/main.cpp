@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "atomicheck/detail/result/input_error.hpp"
 #include "atomicheck/detail/runner/backend.hpp"
 #include "atomicheck/detail/runner/worker.hpp"
 #include "perf_test/harness.hpp"
@@ -16,12 +17,16 @@ Rows make_rows(const BenchOptions& options) {
   if (!options.only_streams) {
     std::map<int, Rows> rows_by_type;
     [&]<int... Share>(std::integer_sequence<int, Share...>) {
-      (add_share_of_types<Share>(rows_by_type), ...);
+      (add_share_of_types<Share>(rows_by_type, options.problem), ...);
     }
     (std::make_integer_sequence<int, ATOMICHECK_SHARES>{});
     for (const auto& [type, own] : rows_by_type) rows.insert(rows.end(), own.begin(), own.end());
   }
-  add_streams(rows, options.streams);
+  if (!options.problem) {
+    add_streams(rows, options.streams);
+  } else if (rows.back().name.kind() != "reduce") {
+    throw InputError(why_not_timed(*options.problem));
+  }
   time_host_meetings(rows);
   // Beside a device, the host's rows would only double the wait.
   const std::string default_space = rows.front().name.axis("space");
@@ -37,7 +42,7 @@ int run(const BenchOptions& options, Environment& environment) {
   require_kokkos_starts(kokkos_runtime, options.kokkos_flags);  // here it would abort
   start_kokkos(options.kokkos_flags, environment);
   const std::shared_ptr<void> running(nullptr, [](void* /*nothing*/) { stop_kokkos(); });
-  return measure(select_rows(make_rows(options), options.all), options, environment);
+  return measure(select_rows(make_rows(options), options), options, environment);
 }
 
 }  // namespace

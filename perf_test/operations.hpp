@@ -17,6 +17,9 @@ using Complex = Kokkos::complex<double>;
 inline constexpr int value_bound = 128;
 
 template <class T>
+inline constexpr bool has_fractions = std::is_floating_point_v<T> || std::is_same_v<T, Complex>;
+
+template <class T>
 KOKKOS_FUNCTION T number(int value) {
   if constexpr (is_half<T>) {
     return T(static_cast<float>(value));
@@ -24,11 +27,6 @@ KOKKOS_FUNCTION T number(int value) {
     return T(value);
   }
 }
-
-// Kokkos has instructions for `long`, and on CUDA only a loop for `long long`.
-template <class T>
-using Fastest =
-    std::conditional_t<std::is_same_v<T, long long> && sizeof(long) == sizeof(T), long, T>;
 
 struct Sum {
   static constexpr const char* name = "sum";
@@ -47,18 +45,6 @@ struct Sum {
   template <class T>
   KOKKOS_FUNCTION static void direct(T* cell, T value) {
     Kokkos::atomic_add(cell, value);
-  }
-
-  // Nobody reads a sum before the kernel ends, so its parts need not change together.
-  template <class T, class Scope>
-  KOKKOS_FUNCTION static void atomic(T* cell, T value, Scope scope) {
-    if constexpr (std::is_same_v<T, Complex>) {
-      atomic(&cell->real(), value.real(), scope);
-      atomic(&cell->imag(), value.imag(), scope);
-    } else {
-      desul::atomic_add(reinterpret_cast<Fastest<T>*>(cell), Fastest<T>(value),
-                        desul::MemoryOrderRelaxed(), scope);
-    }
   }
 };
 
@@ -86,12 +72,6 @@ struct Extreme {
   template <class T>
   KOKKOS_FUNCTION static void direct(T* cell, T value) {
     is_min ? Kokkos::atomic_min(cell, value) : Kokkos::atomic_max(cell, value);
-  }
-  template <class T, class Scope>
-  KOKKOS_FUNCTION static void atomic(T* cell, T value, Scope scope) {
-    auto* fastest = reinterpret_cast<Fastest<T>*>(cell);
-    is_min ? desul::atomic_min(fastest, Fastest<T>(value), desul::MemoryOrderRelaxed(), scope)
-           : desul::atomic_max(fastest, Fastest<T>(value), desul::MemoryOrderRelaxed(), scope);
   }
 };
 

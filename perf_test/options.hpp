@@ -15,8 +15,11 @@ struct BenchOptions {
   Seconds budget{};  // of one repetition; zero only verifies
   bool all = false;
   bool only_streams = false;
-  bool list = false;
-  std::string output;         // --benchmark_out, with the rank in it
+  bool list = false;         // by either flag
+  bool lists_names = false;  // by --list, which prints nothing else
+  std::optional<std::string> filter;
+  std::optional<UserProblem> problem;
+  std::string output;         // --json or --benchmark_out, with the rank in it
   std::string output_format;  // --benchmark_out_format
   bool prints_summary = true;
   StreamOptions streams;
@@ -26,9 +29,9 @@ struct BenchOptions {
 
 // Nothing if the command line only asked for help. Throws an InputError.
 std::optional<BenchOptions> parse_bench_options(int argc, char** argv, const std::string& version,
-                                                const Rank& rank, bool has_streams);
+                                                const Rank& rank, bool has_own_rows);
 
-// The value of --benchmark_NAME among these words, or else of Google Benchmark's variable for it.
-std::string benchmark_setting(std::string name, const std::vector<std::string>& words);
+// The file that these words name, also on a command line that is refused.
+std::string output_among(const std::vector<std::string>& words);
 
 }  // namespace atomicheck::detail::bench

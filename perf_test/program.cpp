@@ -16,15 +16,15 @@ int run_bench_program(int argc, char** argv, const BenchProgram& program) {
     Rank rank;
     Environment environment = describe_run(kokkos_runtime, rank);
     const auto supersede_old_file = [&](const std::string& reason) {
-      supersede(with_rank(benchmark_setting("out", {argv + 1, argv + argc}), rank),
-                is_benchmark_file, file_without_rows(environment, reason));
+      supersede(with_rank(output_among({argv + 1, argv + argc}), rank), is_benchmark_file,
+                file_without_rows(environment, reason));
     };
     try {
       rank = program.find_rank();
       environment = describe_run(kokkos_runtime, rank);
       std::optional<BenchOptions> options = parse_bench_options(
           argc, argv, std::string(program.name) + ' ' + environment.atomicheck_version, rank,
-          program.has_streams);
+          program.has_own_rows);
       if (!options || print_kokkos_help(kokkos_runtime, options->kokkos_flags))
         return int{exit_pass};
       if (!options->list) supersede_old_file(incomplete_run);

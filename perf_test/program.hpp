@@ -11,7 +11,7 @@ struct BenchProgram {
   const char* name;
   int (*run)(const BenchOptions& options, Environment& environment);
   Rank (*find_rank)() = rank_from_environment;
-  bool has_streams = true;
+  bool has_own_rows = true;  // streams and reductions, of which only some run by default
 };
 
 // Reads the command line, runs the program, and returns the exit code.

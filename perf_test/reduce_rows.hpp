@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #pragma once
 
-#include <array>
+#include <optional>
 #include <string>
 
+#include "atomicheck/detail/result/input_error.hpp"
 #include "perf_test/device_peers.hpp"
 #include "perf_test/host_peers.hpp"
 #include "perf_test/row.hpp"
@@ -11,32 +12,47 @@
 
 namespace atomicheck::detail::bench {
 
+// What the keys, the values and the cells take, where each thread may want a copy of the cells.
+template <class Execution>
+void require_memory(const ReduceShape& shape, std::uint64_t items, std::uint64_t scalar_bytes) {
+  const std::uint64_t copies = 1 + (runs_on_host<Execution> ? Execution().concurrency() : 1);
+  const std::uint64_t bytes =
+      items * sizeof(int) + (items + copies * shape.cells) * shape.components * scalar_bytes;
+  const std::uint64_t free = free_bytes<typename Execution::memory_space>();
+  if (bytes > free) {
+    throw InputError("this problem needs " + std::to_string(bytes / mebibyte) + " MiB on " +
+                     space_name<Execution>() + ", and " + std::to_string(free / mebibyte) +
+                     " MiB are free: give fewer --items, --cells or --components");
+  }
+}
+
 template <class P, class S>
-void add_strategy(Rows& rows, const char* type) {
+void add_strategy(Rows& rows, const std::vector<ReduceCase>& cases) {
   if constexpr (S::template applies<P>) {
     using Execution = typename P::Execution;
-    const std::string space = space_name<Execution>();
-    for (const ReduceCase& one : reduce_cases(space, P::Op::name, type)) {
-      if (!S::template fits<P>(one.cells)) continue;
-      Row row{one.name.with("strategy", S::name), {}, one.by_default, P::most_items};
+    using T = typename P::T;
+    for (const ReduceCase& one : cases) {
+      if (!S::template fits<P>(one.shape.cells)) continue;
+      Row row{one.name.with("strategy", S::name), {}, one.by_default, P::most_items(one.shape)};
       row.peer =
           S::is_atomic
               ? one.name.with("strategy", runs_on_host<Execution> ? "atomic_ref" : "native").text()
-              : bandwidth_row(space);
+              : bandwidth_row(space_name<Execution>());
       // Those that privatise have a fixed cost, which only the full size shows in proportion.
       // A host's min and max soon only read, so their rate would follow the size.
       const std::string_view op = P::Op::name;
       row.scales = S::is_atomic && !(runs_on_host<Execution> && (op == "min" || op == "max"));
-      row.prepare = [one](std::int64_t items) {
-        const auto cells = allocate<typename P::T, Execution>(one.cells);
-        const P problem = P::make(one.keys, cells, items);
-        return Work{
-            [cells] { Kokkos::deep_copy(cells, P::Op::template identity<typename P::T>()); },
-            [launch = S::prepare(problem)] {
-              launch();
-              Kokkos::fence();
-            },
-            [problem] { return is_solved(problem); }};
+      row.require =
+          std::bind_front(require_memory<Execution>, one.shape, row.most_items, sizeof(T));
+      row.prepare = [shape = one.shape](std::int64_t items) {
+        const auto cells = allocate<T, Execution>(std::size_t(shape.cells) * shape.components);
+        const P problem = P::make(shape, cells, items);
+        return Work{[cells] { Kokkos::deep_copy(cells, P::Op::template identity<T>()); },
+                    [launch = S::prepare(problem)] {
+                      launch();
+                      Kokkos::fence();
+                    },
+                    [problem] { return is_solved(problem); }};
       };
       rows.push_back(std::move(row));
     }
@@ -44,20 +60,27 @@ void add_strategy(Rows& rows, const char* type) {
 }
 
 template <class P>
-void add_reductions(Rows& rows, const char* type) {
-  add_strategy<P, Direct>(rows, type);
-  add_strategy<P, ThroughView>(rows, type);
-  add_strategy<P, Scatter<false>>(rows, type);
-  add_strategy<P, Scatter<true>>(rows, type);
-  add_strategy<P, ParallelReduce>(rows, type);
-  add_strategy<P, Tuned>(rows, type);
-  add_strategy<P, AtomicRef>(rows, type);
+void add_reductions(Rows& rows, const char* type, const std::optional<UserProblem>& problem) {
+  using Execution = typename P::Execution;
+  const std::vector<ReduceCase> cases = reduce_cases(
+      {space_name<Execution>(), runs_on_host<Execution>, P::Op::name, type, P::has_components},
+      problem);
+  add_strategy<P, Direct>(rows, cases);
+  if constexpr (!P::has_components) add_strategy<P, ThroughView>(rows, cases);
+  add_strategy<P, Scatter<false>>(rows, cases);
+  add_strategy<P, Scatter<true>>(rows, cases);
+  add_strategy<P, ReduceByKey<false>>(rows, cases);
+  add_strategy<P, ReduceByKey<true>>(rows, cases);
+  if constexpr (!P::has_components) {
+    add_strategy<P, ParallelReduce>(rows, cases);
+    add_strategy<P, AtomicRef>(rows, cases);
 #ifdef KOKKOS_ENABLE_OPENMP
-  add_strategy<P, OmpAtomic>(rows, type);
-  add_strategy<P, OmpReduction>(rows, type);
+    add_strategy<P, OmpAtomic>(rows, cases);
+    add_strategy<P, OmpReduction>(rows, cases);
 #endif
-  add_strategy<P, HandWritten>(rows, type);
-  add_strategy<P, Cub>(rows, type);
+    add_strategy<P, HandWritten>(rows, cases);
+    add_strategy<P, Cub>(rows, cases);
+  }
 }
 
 }  // namespace atomicheck::detail::bench

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "atomicheck/detail/result/measurement.hpp"
+#include "perf_test/reduce_cases.hpp"
 
 namespace atomicheck::detail::bench {
 
@@ -42,7 +43,8 @@ struct StreamOptions {
 
 // These need Kokkos to be running. types.cpp defines the first, for each share of the types.
 template <int Share>
-void add_share_of_types(std::map<int, Rows>& rows_by_type);
+void add_share_of_types(std::map<int, Rows>& rows_by_type,
+                        const std::optional<UserProblem>& problem);
 void add_limits(Rows& rows);
 void time_host_meetings(Rows& rows);
 // Throws an InputError for a type that this build does not have.

@@ -7,9 +7,10 @@
 #include <Kokkos_Core.hpp>
 #include <Kokkos_ScatterView.hpp>
 #include <functional>
+#include <memory>
 
+#include "atomicheck/reduce_by_key.hpp"
 #include "perf_test/problem.hpp"
-#include "perf_test/reduce_by_key.hpp"
 
 namespace atomicheck::detail::bench {
 
@@ -31,7 +32,9 @@ struct EachItem {
   P p;
   Step step;
   KOKKOS_FUNCTION void operator()(std::int64_t i) const {
-    step(p, p.keys[i], typename P::T(p.values[i]));
+    const int key = p.keys[i];
+    for (int component = 0; component < p.components(); ++component)
+      step(p, key, component, p.value(i, component));
   }
 };
 
@@ -48,8 +51,8 @@ using CellView = Kokkos::View<typename P::T*, typename P::Execution,
 struct Direct : Strategy {
   static constexpr const char* name = "direct";
   template <class P, class T>
-  KOKKOS_FUNCTION void operator()(const P& p, int key, T value) const {
-    P::Op::direct(&p.cells[key], value);
+  KOKKOS_FUNCTION void operator()(const P& p, int key, int component, T value) const {
+    P::Op::direct(&p.cell(key, component), value);
   }
   template <class P>
   static Launch prepare(const P& p) {
@@ -62,7 +65,7 @@ struct ThroughView : Strategy {
   template <class P>
   static constexpr bool applies = is_sum<typename P::Op>;
   template <class P, class T>
-  KOKKOS_FUNCTION void operator()(const P& p, int key, T value) const {
+  KOKKOS_FUNCTION void operator()(const P& p, int key, int /*component*/, T value) const {
     CellView<P, Kokkos::Atomic>(p.cells, p.cell_count)(key) += value;
   }
   template <class P>
@@ -80,28 +83,35 @@ struct Scatter : Strategy {
   static constexpr bool applies =
       !is_half<typename P::T> && (!duplicated || runs_on_host<typename P::Execution>);
 
-  template <class View>
+  template <class P, class View>
   struct Step {
+    P p;
     View view;
-    template <class P, class T>
-    KOKKOS_FUNCTION void operator()(const P& /*p*/, int key, T value) const {
-      view.access()(key).update(value);
+    KOKKOS_FUNCTION void operator()(std::int64_t i) const {
+      const auto access = view.access();
+      const int key = p.keys[i];
+      if constexpr (P::has_components) {
+        for (int component = 0; component < p.columns; ++component)
+          access(key, component).update(p.value(i, component));
+      } else {
+        access(key).update(p.value(i, 0));
+      }
     }
   };
 
   template <class P>
   static Launch prepare(const P& p) {
     namespace ke = Kokkos::Experimental;
-    using Cells = Kokkos::View<typename P::T*, typename P::Execution>;
     using View = ke::ScatterView<
-        typename P::T*, typename Cells::array_layout, typename P::Execution,
-        typename P::Op::Scatter,
+        typename P::template Data<typename P::T>, typename P::Execution::array_layout,
+        typename P::Execution, typename P::Op::Scatter,
         std::conditional_t<duplicated, ke::ScatterDuplicated, ke::ScatterNonDuplicated>,
         std::conditional_t<duplicated, ke::ScatterNonAtomic, ke::ScatterAtomic>>;
-    Cells cells(p.cells, p.cell_count);
+    auto cells = p.view_of(p.cells, p.cell_count);
     return [p, cells, view = View(cells)]() mutable {
       view.reset_except(cells);
-      for_each_item(p, Step<View>{view});
+      Kokkos::parallel_for("reduce", Range<typename P::Execution>(0, p.count),
+                           Step<P, View>{p, view});
       ke::contribute(cells, view);
     };
   }
@@ -137,42 +147,41 @@ struct ParallelReduce : Strategy {
   }
 };
 
-struct Tuned : Strategy {
-  static constexpr const char* name = "tuned";
+// The installed header, with a workspace that it keeps.
+template <bool is_reproducible>
+struct ReduceByKey : Strategy {
+  static constexpr const char* name = is_reproducible ? "reproducible" : "tuned";
   static constexpr bool is_atomic = false;
+  template <class P>
+  static constexpr bool applies =
+      !is_reproducible || (is_sum<typename P::Op> && has_fractions<typename P::T>);
 
-  template <class T>
-  struct Narrow {
-    T* to;
-    const float* from;
-    KOKKOS_FUNCTION void operator()(std::int64_t i) const { to[i] = T(from[i]); }
-  };
+  template <class P, class... Options>
+  static void call(const P& p, Options&... options) {
+    using Execution = typename P::Execution;
+    const Kokkos::View<const int*, Execution> keys(p.keys, p.count);
+    const auto cells = p.view_of(p.cells, p.cell_count);
+    if constexpr (P::counts) {
+      reduce_by_key(Execution(), keys, ones, cells, options...);
+    } else {
+      reduce_by_key(Execution(), keys, p.view_of(p.values, p.count), cells, options...);
+    }
+  }
 
   template <class P>
   static Launch prepare(const P& p) {
-    using Execution = typename P::Execution;
-    using Op = typename P::Op;
-    using T = typename P::T;
-    if constexpr (runs_on_host<Execution>) {
-      return [p, workspace = allocate<T, Execution>(
-                     workspace_size(Execution().concurrency(), p.cell_count))] {
-        reduce_by_key_on_host<Op>(Execution(), p.keys, p.values, p.count, p.cells, p.cell_count,
-                                  workspace.data());
-      };
-    } else if constexpr (is_half<T>) {
-      // Kokkos updates 16-bit types under a lock, so they are reduced as floats.
-      return [p, wide = allocate<float, Execution>(p.cell_count)] {
-        Kokkos::deep_copy(Execution(), wide, Op::template identity<float>());
-        reduce_by_key_on_device<Op>(Execution(), p.keys, p.values, p.count, wide.data(),
-                                    p.cell_count);
-        Kokkos::parallel_for("narrow", Range<Execution>(0, p.cell_count),
-                             Narrow<T>{p.cells, wide.data()});
-      };
-    } else {
-      return [p] {
-        reduce_by_key_on_device<Op>(Execution(), p.keys, p.values, p.count, p.cells, p.cell_count);
-      };
-    }
+    return [p, workspace =
+                   std::make_shared<ReduceByKeyWorkspace<typename P::Execution::memory_space>>()] {
+      if constexpr (is_reproducible) {
+        call(p, *workspace, reproducible);
+      } else if constexpr (is_sum<typename P::Op>) {
+        call(p, *workspace);
+      } else if constexpr (std::is_same_v<typename P::Op, Min>) {
+        call(p, *workspace, atomicheck::min);
+      } else {
+        call(p, *workspace, atomicheck::max);
+      }
+    };
   }
 };
 

@@ -6,7 +6,8 @@
 #include <Kokkos_Core.hpp>
 #include <algorithm>
 
-#include "perf_test/problem.hpp"
+#include "perf_test/arrays.hpp"
+#include "perf_test/operations.hpp"
 #include "perf_test/row.hpp"
 
 namespace atomicheck::detail::bench {

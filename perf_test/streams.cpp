@@ -2,37 +2,16 @@
 
 // Streaming add in every pair of execution space and memory, and the memory's own bandwidth.
 
-#include <fstream>
-
 #include "atomicheck/detail/backend/backend.hpp"
 #include "atomicheck/detail/result/input_error.hpp"
+#include "atomicheck/detail/result/names.hpp"
 #include "perf_test/stream_kernel.hpp"
 
 namespace atomicheck::detail::bench {
 namespace {
 
-constexpr std::uint64_t mebibyte = 1 << 20;
-
 template <class Execution>
 constexpr std::uint64_t default_bytes = (runs_on_host<Execution> ? 32 : 1024) * mebibyte;
-
-std::uint64_t free_host_bytes() {
-  std::ifstream meminfo("/proc/meminfo");
-  std::uint64_t kibibytes = 0;
-  for (std::string word; meminfo >> word && word != "MemAvailable:";) {
-  }
-  meminfo >> kibibytes;
-  return kibibytes * 1024;
-}
-
-template <class MemorySpace>
-std::uint64_t free_bytes() {
-  const bool only_on_host = std::is_same_v<MemorySpace, Kokkos::HostSpace> ||
-                            std::is_same_v<MemorySpace, DeviceBackend::PinnedSpace>;
-  const std::size_t on_device = only_on_host ? SIZE_MAX : DeviceBackend::free_bytes();
-  const bool on_host = Kokkos::SpaceAccessibility<Kokkos::HostSpace, MemorySpace>::accessible;
-  return on_host ? std::min<std::uint64_t>(on_device, free_host_bytes()) : on_device;
-}
 
 template <class Execution, class T>
 void require_block_size(int block_size) {
@@ -81,7 +60,7 @@ void add_datatype(Rows& rows, const StreamOptions& options, const char* type,
                   std::string& supported) {
   if (std::is_same_v<T, float> && std::string_view(type) != "float32") return;
   supported.append(supported.empty() ? "" : ", ").append(type);
-  if (!options.datatype.empty() && options.datatype != type) return;
+  if (!options.datatype.empty() && id_name(options.datatype) != id_name(type)) return;
   for_each_space([&](auto space) {
     using Execution = typename decltype(space)::type;
     add_stream<Execution, typename Execution::memory_space, T>(
@@ -136,6 +115,7 @@ void add_streams(Rows& rows, const StreamOptions& options) {
   add_datatype<Half>(rows, options, "float16", supported);
   add_datatype<BHalf>(rows, options, "bfloat16", supported);
   add_datatype<float>(rows, options, "float32", supported);
+  add_datatype<double>(rows, options, "float64", supported);
   if (rows.size() == before) {
     throw InputError("--datatype: this build has no '" + options.datatype + "', only " + supported);
   }

@@ -31,6 +31,7 @@ constexpr auto composites = std::to_array<Composite>({
     {"unique_token", "UniqueToken", "compare_exchange,exchange,or,and,add,sub,load,store"},
     {"random", "the random number pool", "compare_exchange,exchange,load,store"},
     {"bin_sort", "BinSort", "add,inc,load"},
+    {"reduce_by_key", "atomicheck::reduce_by_key", "add,min,max,compare_exchange"},
     {"atomic_ref", "desul::AtomicRef", "add,sub,inc,load,store,exchange"},
     {"mdspan", "an atomic mdspan", "add,sub,inc,load,store"},
     {"dyn_rank_view", "an atomic DynRankView", "add,sub,inc,load,store"},

@@ -10,7 +10,7 @@ const rowLink = (row, ...children) => link({ view: "row", run: row.run, name: ro
  */
 const axesText = (row, ...leftOut) =>
   Object.entries(row.axes).filter(([name]) => !leftOut.includes(name)).map(([name, value]) => {
-    if (name === "cells" || name === "threads") return counted(Number(value), name.slice(0, -1));
+    if (["cells", "components", "items", "threads"].includes(name)) return counted(Number(value), name.slice(0, -1));
     if (name === "keys" || name === "cell") return `${value} ${name}`;
     return ["replaces", "source", "destination"].includes(name) ? `${name} ${value}` : value;
   }).join(", ");

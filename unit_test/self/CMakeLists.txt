@@ -31,6 +31,7 @@ add_subdirectory(gate)
 add_subdirectory(kernels)
 add_subdirectory(planted)
 add_subdirectory(programs)
+add_subdirectory(reduce_by_key)
 add_subdirectory(scan)
 
 add_library(atomicheck_refused_type OBJECT EXCLUDE_FROM_ALL refused_type.cpp)
@@ -42,7 +43,7 @@ set_target_properties(atomicheck_refused_type PROPERTIES EXPORT_COMPILE_COMMANDS
 
 # So that the example is held to this project's warnings too.
 _atomicheck_add_kernels(atomicheck_example ${PROJECT_SOURCE_DIR}/example/own_types.cpp
-  ${PROJECT_SOURCE_DIR}/example/own_kernel.cpp)
+  ${PROJECT_SOURCE_DIR}/example/own_kernel.cpp ${PROJECT_SOURCE_DIR}/example/own_reduction.cpp)
 set_target_properties(atomicheck_example PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(atomicheck_example PRIVATE atomicheck::core)
 

@@ -38,6 +38,7 @@ void add_container_checks(Catalog& catalog) {
   for_each_space([&](auto space) {
     containers::add_other_containers<typename decltype(space)::type>(catalog);
   });
+  containers::add_keyed_reductions(catalog);
 }
 
 }  // namespace atomicheck::detail

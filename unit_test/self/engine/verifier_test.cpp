@@ -19,22 +19,23 @@ struct SlippingStep {
   Slip slip;
 
   template <class P>
-  KOKKOS_FUNCTION void operator()(const P& p, int key, int value) const {
+  KOKKOS_FUNCTION void operator()(const P& p, int key, int component, int value) const {
+    if (component != p.components() - 1) return P::Op::direct(&p.cell(key, component), value);
     if (key == 3 && slip == Slip::drops_a_cell) return;
     if (key == 3 && slip == Slip::is_off_by_one) ++value;
     if (key == 3 && slip == Slip::goes_past_extreme) --value;
-    P::Op::direct(&p.cells[key == 3 && slip == Slip::takes_next_cell ? 4 : key], value);
+    P::Op::direct(&p.cell(key == 3 && slip == Slip::takes_next_cell ? 4 : key, component), value);
   }
 };
 
-template <class Operation>
+template <class Operation, int components = 1>
 void expect_only_the_right_reduction_to_pass() {
-  using P = Problem<Execution, Operation, int>;
+  using P = Problem<Execution, Operation, int, (components > 1)>;
   for (const Slip slip : {Slip::none, Slip::drops_a_cell, Slip::takes_next_cell,
                           Slip::is_off_by_one, Slip::goes_past_extreme}) {
-    const auto cells = allocate<int, Execution>(32);
+    const auto cells = allocate<int, Execution>(std::size_t{32} * components);
     Kokkos::deep_copy(cells, Operation::template identity<int>());
-    const P problem = P::make(Keys::uniform, cells, 256);
+    const P problem = P::make({Keys::uniform, 32, components}, cells, 256);
     for_each_item(problem, SlippingStep{slip});
     EXPECT_EQ(is_solved(problem), slip == Slip::none)
         << Operation::name << ' ' << static_cast<int>(slip);
@@ -45,6 +46,8 @@ TEST(Verifiers, RefuseAWrongReduction) {
   expect_only_the_right_reduction_to_pass<Count>();
   expect_only_the_right_reduction_to_pass<Sum>();
   expect_only_the_right_reduction_to_pass<Min>();
+  expect_only_the_right_reduction_to_pass<Sum, 3>();
+  expect_only_the_right_reduction_to_pass<Min, 3>();
 }
 
 struct OnlyReads {

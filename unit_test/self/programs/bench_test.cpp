@@ -46,6 +46,12 @@ TEST(Bench, RefusesWhatIsImpossibleAndSaysWhatIsNot) {
                           {"--buffer-size=900TiB", "MiB that are free"},
                           {"--buffer-size=0", "from 4 bytes"},
                           {"--buffer-size=lots", "--buffer-size"},
+                          {"--op=mul", "none of sum, min"},
+                          {"--type=quaternion", "cannot time a sum of quaternion"},
+                          {"--keys=random", "none of uniform, zipf"},
+                          {"--cells=0", "--cells: give from 1"},
+                          {"--keys-file=/absent/keys", "/absent/keys"},
+                          {"--filter=(", "not a regular expression"},
                           {"--block-size=0", "--block-size"},
                           {"--benchmark_nonsense=1", "--benchmark_nonsense"},
                           {"--benchmark_filter=(", "not a regular expression"},
@@ -55,6 +61,58 @@ TEST(Bench, RefusesWhatIsImpossibleAndSaysWhatIsNot) {
     EXPECT_THAT(finished.output, HasSubstr(cause));
   }
   EXPECT_EQ(run({program("atomicheck-bench"), "--benchmark_filter=no such row"}).code, 3);
+}
+
+Finished own_problem(const Words& arguments) {
+  Words words{program("atomicheck-bench"), "--type=int32_t", "--benchmark_repetitions=3",
+              "--kokkos-num-threads=1"};
+  words.insert(words.end(), arguments.begin(), arguments.end());
+  return run(words);
+}
+
+TEST(Bench, EndsTheUsersProblemWithAStrategyAndItsLineOfCode) {
+  const Folder folder;
+  for (const std::string keys : {"uniform", "zipf", "sorted", "local", "deposit", "assembly"}) {
+    const Finished finished =
+        own_problem({"--op=max", "--components=3", "--cells=1001", "--items=5000", "--keys=" + keys,
+                     "--json", folder / "b.json"});
+    EXPECT_EQ(finished.code, 0) << finished.output;
+    EXPECT_THAT(finished.output,
+                ::testing::ContainsRegex("\nOn [a-z]+, use [^\n]*:\n  [^\n]*keys[^\n]*;[^\n]*\n$"));
+    EXPECT_THAT(folder.read("b.json"),
+                HasSubstr("op:max/type:int/keys:" + keys +
+                          "/cells:1001/components:3/items:5000/strategy:tuned"));
+  }
+  EXPECT_EQ(run({program("atomicheck-gate"), folder / "b.json"}).code, 0);
+}
+
+TEST(Bench, ReadsKeysAsPeopleSaveThem) {
+  const Folder folder;
+  for (const char* text : {"3\n0\n7\n", "3\n0\n7", "\xef\xbb\xbf 3\r\n\r\n0\t\r\n+7\r\n",
+                           "3\r0\r7\r", "# keys\n3.000000000000000000e+00\n0.0\n007  # last\n"}) {
+    const Finished finished = own_problem({"--keys-file", folder.write("keys", text), "--list"});
+    EXPECT_THAT(finished.output, HasSubstr("/keys:file/cells:8/items:3/strategy:direct\n")) << text;
+  }
+  EXPECT_EQ(own_problem({"--keys-file", folder / "keys", "--cells=20"}).code, 0);
+  for (const char* text :
+       {"1\r\n-2\r\n", "1\n2.5\n", "1\n2 3\n", "\nkey\n", "1\n4294967296\n", "1\nnan\n"}) {
+    const Finished finished = own_problem({"--keys-file", folder.write("keys", text)});
+    EXPECT_EQ(finished.code, 2) << text;
+    EXPECT_THAT(finished.output, HasSubstr("keys:2: "));
+  }
+  EXPECT_THAT(own_problem({"--keys-file", folder.write("keys", "\n")}).output, HasSubstr("no key"));
+  EXPECT_THAT(own_problem({"--keys-file", folder.write("keys", "9\n"), "--cells=9"}).output,
+              HasSubstr("needs 10 cells"));
+  EXPECT_EQ(own_problem({"--keys-file", folder / "keys", "--json", folder / "keys"}).code, 2);
+  EXPECT_EQ(folder.read("keys"), "9\n");
+}
+
+TEST(Bench, ListsWhatItsFilterSelects) {
+  const Finished finished =
+      run({program("atomicheck-bench"), "--datatype=double", "--filter", "^stream", "--list"});
+  EXPECT_EQ(finished.code, 0);
+  EXPECT_THAT(finished.output, HasSubstr("/type:float64\n"));
+  EXPECT_THAT(finished.output, Not(HasSubstr("bandwidth")));
 }
 
 TEST(Bench, ItsFileHasTheEnvironmentAndPassesTheGate) {

@@ -8,6 +8,7 @@
 
 #include "atomicheck/detail/family/containers/bin_sort_driver.hpp"
 #include "atomicheck/detail/family/containers/bitset_driver.hpp"
+#include "atomicheck/detail/family/containers/keyed_reduction_driver.hpp"
 #include "atomicheck/detail/family/containers/loan_driver.hpp"
 #include "atomicheck/detail/family/containers/map_driver.hpp"
 #include "atomicheck/detail/family/containers/scatter_driver.hpp"
@@ -51,6 +52,35 @@ void add_generator(Catalog& catalog, const Site& site) {
   add_random_pool<E, Pool>(catalog, site, Bits == 64 ? "xorshift64" : "xorshift1024");
 }
 
+template <class Keys, class Values, class Cells, bool is_atomic>
+struct AddEach {
+  Keys keys;
+  Values values;
+  Cells cells;
+
+  KOKKOS_FUNCTION void operator()(int i) const {
+    if (is_atomic) return Kokkos::atomic_add(&cells(keys(i)), values(i));
+    cells(keys(i)) += values(i);
+  }
+};
+
+// Stands in for reduce_by_key, whatever its options.
+template <bool is_atomic, int items_left_out = 0>
+struct PlainSum {
+  template <class Keys, class Values, class Cells, class... Options>
+  static void call(const E& exec, const Keys& keys, const Values& values, const Cells& cells,
+                   Options&&... /*options*/) {
+    Kokkos::parallel_for(
+        Kokkos::RangePolicy<E>(exec, 0, std::max(keys.extent_int(0) - items_left_out, 0)),
+        AddEach<Keys, Values, Cells, is_atomic>{keys, values, cells});
+  }
+};
+
+template <KeyedOperation operation, class Subject>
+void add_keyed(Catalog& catalog, const Site& site) {
+  add_keyed_reduction<E, operation, double, double, int, false, Subject>(catalog, site, "double");
+}
+
 Catalog make_catalog() {
   using Op = ScatterOperation;
   using Single = ke::ScatterNonDuplicated;
@@ -87,6 +117,13 @@ Catalog make_catalog() {
         {{"race", "state_shared"}, {"sequence", "none"}});
   plant(all, add_generator<Kokkos::Random_XorShift1024_Pool, 1024>,
         {{"sequence", "position_not_saved"}});
+  plant(all, add_keyed<KeyedOperation::sum, PlainSum<true>>,
+        {{"race", "none"}, {"sequence", "none"}});
+  plant(all, add_keyed<KeyedOperation::sum, PlainSum<false>>, {{"race", "sum_not_atomic"}});
+  plant(all, add_keyed<KeyedOperation::sum, PlainSum<true, 1>>,
+        {{"sequence", "last_item_left_out"}});
+  plant(all, add_keyed<KeyedOperation::reproducible_sum, PlainSum<true>>,
+        {{"race", "sum_not_exact"}, {"sequence", "sum_not_exact"}});
   return all;
 }
 

@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <cstddef>
+
+#include "atomicheck/detail/reduce_by_key/items.hpp"
+#include "atomicheck/detail/reduce_by_key/operations.hpp"
+
+namespace atomicheck::detail::keyed {
+
+// Uninitialised memory that only grows.
+template <class MemorySpace>
+class Buffer {
+ public:
+  template <class T, class Execution>
+  T* get(const Execution& exec, Index count) {
+    const std::size_t bytes = static_cast<std::size_t>(count) * sizeof(T);
+    if (bytes > memory_.size()) {
+      release(exec);
+      memory_ = Memory(Kokkos::view_alloc(Kokkos::WithoutInitializing, "atomicheck::reduce_by_key"),
+                       bytes);
+    }
+    return reinterpret_cast<T*>(memory_.data());
+  }
+
+  template <class Execution>
+  void release(const Execution& exec) {
+    if (size() != 0) exec.fence("atomicheck::reduce_by_key: before its workspace is freed");
+    memory_ = Memory();
+  }
+
+  std::size_t size() const { return memory_.size(); }
+
+ private:
+  using Memory = Kokkos::View<char*, MemorySpace>;
+  Memory memory_;
+};
+
+template <class MemorySpace>
+struct Buffers {
+  Buffer<MemorySpace> totals;  // of cells that are not reduced in their own type
+  Buffer<MemorySpace> method;  // private bins, queues or locks
+};
+
+template <class T>
+struct FillWithIdentity {
+  T* data;
+  T identity;
+  KOKKOS_FUNCTION void operator()(Index i) const { data[i] = identity; }
+};
+
+template <class T, class Execution, class MemorySpace>
+T* filled(const Execution& exec, Buffer<MemorySpace>& buffer, Index count, T identity) {
+  T* data = buffer.template get<T>(exec, count);
+  Kokkos::parallel_for("atomicheck::reduce_by_key::fill", Range<Execution>(exec, 0, count),
+                       FillWithIdentity<T>{data, identity});
+  return data;
+}
+
+template <class Op, class Totals, class Target>
+struct JoinTotals {
+  Op op;
+  Totals totals;
+  Target cells;
+
+  KOKKOS_FUNCTION void operator()(Index cell) const {
+    for (int slot = 0; slot < cells.slots(); ++slot) {
+      auto total = static_cast<typename Totals::Value>(cells(cell, slot));
+      op.join(total, totals(cell, slot));
+      cells(cell, slot) = static_cast<typename Target::Value>(total);
+    }
+  }
+};
+
+template <class Execution, class Op, class Totals, class Target>
+void join_totals(const Execution& exec, const Op& op, const Totals& totals, const Target& cells) {
+  Kokkos::parallel_for("atomicheck::reduce_by_key::join_totals",
+                       Range<Execution>(exec, 0, cells.count),
+                       JoinTotals<Op, Totals, Target>{op, totals, cells});
+}
+
+}  // namespace atomicheck::detail::keyed

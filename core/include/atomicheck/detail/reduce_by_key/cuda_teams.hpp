@@ -1,0 +1,157 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#pragma once
+
+// Teams that are launched without Kokkos, whose level-0 scratch ends at 48 KiB and which has no
+// shuffles. teams.hpp has the same members for the other devices.
+
+#include "atomicheck/detail/reduce_by_key/teams.hpp"
+
+#ifdef KOKKOS_ENABLE_CUDA
+#include <stdexcept>
+#include <string>
+
+namespace atomicheck::detail::keyed {
+
+inline constexpr int cuda_team_size = 1024;
+
+#ifdef __CUDA_ARCH__
+struct CudaTeam {
+  static constexpr int size = cuda_team_size;
+  static constexpr unsigned whole_warp = 0xffffffff;
+
+  void* scratch;
+
+  __device__ static int rank() { return static_cast<int>(threadIdx.x); }
+  __device__ static int league_rank() { return static_cast<int>(blockIdx.x); }
+  __device__ static void barrier() { __syncthreads(); }
+
+  __device__ static bool any_in_warp(bool mine) { return __any_sync(whole_warp, mine) != 0; }
+  template <class Key>
+  __device__ static bool has_runs(Key key, Key /*next_key*/, int lanes_per_item) {
+    const bool repeats = key == __shfl_down_sync(whole_warp, key, lanes_per_item);
+    return __popc(__ballot_sync(whole_warp, repeats)) > warp_size * 2 / 3;
+  }
+
+  template <class T>
+  __device__ static T shuffle_down(const T& value, int distance) {
+    unsigned words[(sizeof(T) + 3) / 4] = {};
+    memcpy(words, static_cast<const void*>(&value), sizeof(T));
+    for (unsigned& word : words) word = __shfl_down_sync(whole_warp, word, distance);
+    T other = value;
+    memcpy(static_cast<void*>(&other), words, sizeof(T));
+    return other;
+  }
+
+  // Joins the values of neighbouring items with one slot into the first, for which it is true.
+  template <class Op, class T>
+  __device__ static bool merge_runs(const Op& op, std::uint32_t slot, T& value,
+                                    int lanes_per_item) {
+    const int lane = rank() % warp_size;
+    const bool repeats = slot == __shfl_down_sync(whole_warp, slot, lanes_per_item);
+    const unsigned continued =
+        __ballot_sync(whole_warp, repeats && lane + lanes_per_item < warp_size);
+    unsigned reaching = continued;  // the lanes whose run goes on for `distance` more
+    for (int distance = lanes_per_item; reaching != 0; distance *= 2) {
+      const T other = shuffle_down(value, distance);
+      if ((reaching >> lane & 1) != 0) op.join(value, other);
+      reaching &= reaching >> distance;
+    }
+    return lane < lanes_per_item || (continued >> (lane - lanes_per_item) & 1) == 0;
+  }
+
+  template <class T>
+  __device__ static T load_earlier_value(const T* cell) {
+    return __ldca(cell);
+  }
+  template <class T, class Scope>
+  __device__ static void add(T* cell, T value, Scope /*scope*/) {
+#if MODE == 1 || MODE == 2
+    if constexpr (std::is_floating_point_v<T> && std::is_same_v<Scope, InScratch>) {
+      using W = std::conditional_t<sizeof(T) == 4, unsigned, unsigned long long>;
+      W* w = reinterpret_cast<W*>(cell);
+      W old = *(volatile W*)w;
+      for (;;) {
+        const W seen = atomicCAS(w, old, copy_bits<W>(copy_bits<T>(old) + value));
+        if (seen == old) return;
+        old = seen;
+        if (MODE == 2) break;
+      }
+    }
+#elif MODE == 3
+    if constexpr (std::is_floating_point_v<T> && std::is_same_v<Scope, InScratch>) {
+      using W = std::conditional_t<sizeof(T) == 4, unsigned, unsigned long long>;
+      W* w = reinterpret_cast<W*>(cell);
+      const W empty = W{1} << (8 * sizeof(W) - 1);
+      value += copy_bits<T>(atomicExch(w, empty));
+      const W left = atomicExch(w, copy_bits<W>(value));
+      if (left == empty) return;
+      value = copy_bits<T>(left);
+    }
+#endif
+    atomicAdd(cell, value);
+  }
+  // Shared memory has no 64-bit add but a loop, which collisions slow down.
+  __device__ static void add(unsigned long long* cell, unsigned long long value,
+                             InScratch /*scope*/) {
+    auto* halves = reinterpret_cast<unsigned*>(cell);
+    const auto low = static_cast<unsigned>(value);
+    const unsigned carry = atomicAdd(halves, low) + low < low ? 1 : 0;
+    const unsigned high = static_cast<unsigned>(value >> 32) + carry;
+    if (high != 0) atomicAdd(halves + 1, high);
+  }
+  __device__ static std::uint32_t fetch_add(std::uint32_t* cell, std::uint32_t value,
+                                            InScratch /*scope*/) {
+    return atomicAdd(cell, value);
+  }
+  template <bool is_min, class T, class Scope>
+  __device__ static void extreme(T* cell, T value, Scope /*scope*/) {
+    is_min ? atomicMin(cell, value) : atomicMax(cell, value);
+  }
+  template <class T, class Scope>
+  __device__ static T compare_exchange(T* cell, T expected, T wanted, Scope /*scope*/) {
+    return atomicCAS(cell, expected, wanted);
+  }
+};
+#endif
+
+template <class Kernel>
+__global__ void __launch_bounds__(cuda_team_size, 1)
+    in_cuda_team([[maybe_unused]] const Kernel kernel) {
+#ifdef __CUDA_ARCH__
+  extern __shared__ __align__(64) char reduce_by_key_scratch[];
+  kernel(CudaTeam{reduce_by_key_scratch});
+#endif
+}
+
+template <>
+struct Teams<Kokkos::Cuda> {
+  static constexpr int size = cuda_team_size;
+
+  const Kokkos::Cuda& exec;
+
+  int resident() const { return exec.cuda_device_prop().multiProcessorCount; }
+  int most_scratch_bytes() const {
+    return static_cast<int>(exec.cuda_device_prop().sharedMemPerBlockOptin);
+  }
+
+  template <class Kernel>
+  void launch(int teams, int scratch_bytes, const Kernel& kernel) const {
+    require(cudaSetDevice(exec.cuda_device()));
+    // Always the same limit, since another host thread may be launching this kernel too.
+    require(cudaFuncSetAttribute(in_cuda_team<Kernel>, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                 most_scratch_bytes()));
+    Kokkos::Profiling::pushRegion("atomicheck::reduce_by_key");
+    in_cuda_team<<<teams, size, scratch_bytes, exec.cuda_stream()>>>(kernel);
+    Kokkos::Profiling::popRegion();
+    require(cudaGetLastError());
+  }
+
+  static void require(cudaError_t error) {
+    if (error != cudaSuccess)
+      throw std::runtime_error(std::string("atomicheck::reduce_by_key: ") +
+                               cudaGetErrorString(error));
+  }
+};
+
+}  // namespace atomicheck::detail::keyed
+#endif

@@ -1,0 +1,182 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#pragma once
+
+// An exact sum of floating-point numbers: a long fixed-point number (Kulisch, "Computer Arithmetic
+// and Validity", 2008) whose digits leave room for all carries, so that each can be added on its
+// own (Neal, "Fast Exact Summation Using Small and Large Superaccumulators", 2015).
+//
+// It has only the digits that the numbers at hand need. All arithmetic is on integers, so neither
+// -ffast-math nor a device that flushes subnormals changes it.
+
+#include <Kokkos_Core.hpp>
+#include <cstdint>
+#include <type_traits>
+
+#include "atomicheck/detail/reduce_by_key/items.hpp"
+#include "atomicheck/detail/reduce_by_key/operations.hpp"
+
+namespace atomicheck::detail::keyed {
+
+template <class T>
+inline constexpr bool has_exact_sum =
+    std::is_same_v<T, double> || std::is_same_v<T, float> || is_half<T>;
+
+// A number is mantissa * 2^position, in units of the smallest subnormal.
+template <class T>
+struct Ieee {
+  using Bits = std::conditional_t<sizeof(T) == 8, std::uint64_t,
+                                  std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint16_t>>;
+  static constexpr int precision = sizeof(T) == 8                                    ? 53
+                                   : sizeof(T) == 4                                  ? 24
+                                   : std::is_same_v<T, Kokkos::Experimental::half_t> ? 11
+                                                                                     : 8;
+  static constexpr std::uint64_t sign = std::uint64_t{1} << (8 * sizeof(T) - 1);
+  static constexpr std::uint64_t leading_one = std::uint64_t{1} << (precision - 1);
+  static constexpr std::uint64_t infinity = sign - leading_one;
+  static constexpr std::uint64_t nan = infinity + leading_one / 2;
+
+  std::uint64_t magnitude;
+  bool is_negative;
+
+  KOKKOS_FORCEINLINE_FUNCTION static Ieee of(const T& value) {
+    const std::uint64_t bits = copy_bits<Bits>(value);
+    return {bits & (sign - 1), bits >= sign};
+  }
+  KOKKOS_FORCEINLINE_FUNCTION T value() const {
+    return copy_bits<T>(static_cast<Bits>(magnitude | (is_negative ? sign : 0)));
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION bool is_finite() const { return magnitude < infinity; }
+  KOKKOS_FORCEINLINE_FUNCTION int position() const {
+    return Kokkos::max(static_cast<int>(magnitude >> (precision - 1)) - 1, 0);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION std::uint64_t mantissa() const {
+    return magnitude - (static_cast<std::uint64_t>(position()) << (precision - 1));
+  }
+
+  // The nearest to bits * 2^position, with ties to even. `has_more` says that ones follow the bits.
+  KOKKOS_FORCEINLINE_FUNCTION static Ieee nearest(std::uint64_t bits, int position, bool has_more,
+                                                  bool is_negative) {
+    if (bits == 0) return {0, false};
+    const int spare = Kokkos::Experimental::countl_zero_builtin(bits) - 1;
+    const int last = Kokkos::max(position + 63 - spare - precision, 0);
+    const int dropped = last - position + spare;
+    bits = bits << spare | (has_more ? 1 : 0);
+    const std::uint64_t below_half = (std::uint64_t{1} << (dropped - 1)) - 1;
+    const std::uint64_t rounded = (bits + below_half + (bits >> dropped & 1)) >> dropped;
+    const std::uint64_t whole = (static_cast<std::uint64_t>(last) << (precision - 1)) + rounded;
+    return {whole < infinity ? whole : infinity, is_negative};
+  }
+};
+
+// The positions that some numbers have.
+struct Span {
+  int lowest = 1 << 12;
+  int highest = 0;
+  bool has_non_finite = false;
+
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION void include(const T& value) {
+    const auto number = Ieee<T>::of(value);
+    if (!number.is_finite()) {
+      has_non_finite = true;
+    } else {
+      lowest = Kokkos::min(lowest, number.magnitude == 0 ? lowest : number.position());
+      highest = Kokkos::max(highest, number.position());
+    }
+  }
+};
+
+template <class T>
+class FixedPoint {
+ public:
+  using Digit = std::int64_t;
+  using Number = Ieee<T>;
+  static constexpr int least_digit_bits = 26;
+  static constexpr Index most_terms = (Index{1} << (63 - least_digit_bits)) - 1;
+  // A mantissa lies across at most so many digits.
+  static constexpr int pieces = sizeof(T) == 8 ? 3 : 2;
+
+  FixedPoint(const Span& span, Index terms)
+      : digit_bits_(Kokkos::min(Kokkos::countl_zero(static_cast<std::uint64_t>(terms)) - 1, 52)),
+        reciprocal_(static_cast<int>(divide_up(1 << 20, digit_bits_))),
+        lowest_(Kokkos::min(span.lowest, span.highest)),
+        digits_(
+            static_cast<int>(divide_up(span.highest - lowest_ + Number::precision, digit_bits_))),
+        slots_(digits_ + (span.has_non_finite ? 2 : 0)) {}
+
+  // The digits, and then perhaps the counts of both infinities. A NaN counts as both.
+  KOKKOS_FUNCTION int slots() const { return slots_; }
+
+  KOKKOS_FORCEINLINE_FUNCTION Deposit<Digit> piece_of(const T& value, int piece) const {
+    const auto number = Number::of(value);
+    if (!number.is_finite()) {
+      const bool counts =
+          number.magnitude != Number::infinity || number.is_negative == (piece == 1);
+      return {digits_ + piece % 2, counts && piece < 2 ? 1 : 0};
+    }
+    const int position = Kokkos::max(number.position() - lowest_, 0);
+    const int first = position * reciprocal_ >> 20;
+    const int shift = position - first * digit_bits_;
+    const std::uint64_t bits =
+        piece == 0 ? number.mantissa() << shift
+                   : number.mantissa() >> Kokkos::min(piece * digit_bits_ - shift, 63);
+    const Digit sign = number.is_negative ? -1 : 0;
+    // A piece beyond the last digit is 0.
+    return {Kokkos::min(first + piece, digits_ - 1),
+            ((static_cast<Digit>(bits) & mask()) ^ sign) - sign};
+  }
+
+  // Replaces `cell` by the nearest number to its sum with `slots`, which are used up.
+  KOKKOS_FORCEINLINE_FUNCTION void round_into(T& cell, Digit* slots) const {
+    Digit any = 0;
+    for (int slot = 0; slot < slots_; ++slot) any |= slots[slot];
+    if (any == 0) return;
+    for (int piece = 0; piece < pieces && Number::of(cell).magnitude != 0; ++piece) {
+      const auto [slot, amount] = piece_of(cell, piece);
+      slots[slot] += amount;
+    }
+    if (slots_ > digits_ && (slots[digits_] | slots[digits_ + 1]) != 0) {
+      const bool is_nan = slots[digits_] != 0 && slots[digits_ + 1] != 0;
+      cell = Number{is_nan ? Number::nan : Number::infinity, slots[digits_] == 0}.value();
+    } else {
+      cell = nearest(slots).value();
+    }
+  }
+
+ private:
+  KOKKOS_FORCEINLINE_FUNCTION Digit mask() const { return (Digit{1} << digit_bits_) - 1; }
+
+  KOKKOS_FORCEINLINE_FUNCTION Number nearest(Digit* digits) const {
+    Digit carry = 0;
+    for (int i = 0; i < digits_; ++i) carry = (carry + digits[i]) >> digit_bits_;
+    const Digit sign = carry >> 63;
+    carry = 0;
+    for (int i = 0; i < digits_; ++i) {
+      carry += (digits[i] ^ sign) - sign;
+      digits[i] = carry & mask();
+      carry >>= digit_bits_;
+    }
+    // The first 63 bits of the magnitude, from its highest one.
+    auto bits = static_cast<std::uint64_t>(carry);
+    int position = lowest_ + digits_ * digit_bits_;
+    std::uint64_t rest = 0;
+    for (int i = digits_ - 1; i >= 0; --i) {
+      const auto digit = static_cast<std::uint64_t>(digits[i]);
+      const int taken =
+          Kokkos::min(Kokkos::Experimental::countl_zero_builtin(bits | 1) - 1, digit_bits_);
+      bits = bits << taken | digit >> (digit_bits_ - taken);
+      rest |= digit & (static_cast<std::uint64_t>(mask()) >> taken);
+      position -= taken;
+    }
+    return Number::nearest(bits, position, rest != 0, sign != 0);
+  }
+
+  int digit_bits_;
+  int reciprocal_;  // 2^20 / digit_bits_, which saves a division for each number
+  int lowest_;
+  int digits_;
+  int slots_;
+};
+
+}  // namespace atomicheck::detail::keyed

@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#pragma once
+
+// Sum, minimum and maximum, with the `init` and `join` of a Kokkos reducer.
+
+#include <Kokkos_Core.hpp>
+#include <limits>
+#include <type_traits>
+#include <utility>
+
+namespace atomicheck::detail::keyed {
+
+// Kokkos makes both an alias of float where the backend has no 16-bit type.
+template <class T>
+inline constexpr bool is_half = sizeof(T) == 2 &&
+                                (std::is_same_v<T, Kokkos::Experimental::half_t> ||
+                                 std::is_same_v<T, Kokkos::Experimental::bhalf_t>);
+
+// Devices have no atomics on types below 32 bits, so those are reduced as this type.
+template <class T>
+using Wide = std::conditional_t<is_half<T>, float,
+                                std::conditional_t<std::is_integral_v<T> && sizeof(T) < 4, int, T>>;
+
+template <class T, class = void>
+inline constexpr bool has_sum_identity = false;
+template <class T>
+inline constexpr bool
+    has_sum_identity<T, std::void_t<decltype(Kokkos::reduction_identity<T>::sum())>> = true;
+
+template <class T, class = void>
+inline constexpr bool has_add_assign = false;
+template <class T>
+inline constexpr bool
+    has_add_assign<T, std::void_t<decltype(std::declval<T&>() += std::declval<const T&>())>> = true;
+
+struct Sum {
+  template <class T>
+  KOKKOS_FUNCTION static void init(T& value) {
+    if constexpr (std::is_floating_point_v<T>) {
+      value = -T(0);  // adding +0 would change a cell that holds -0
+    } else if constexpr (has_sum_identity<T>) {
+      value = Kokkos::reduction_identity<T>::sum();
+    } else {
+      value = T{};
+    }
+  }
+
+  template <class T>
+  KOKKOS_FUNCTION static void join(T& total, const T& value) {
+    if constexpr (has_add_assign<T>) {
+      total += value;
+    } else {
+      total = total + value;
+    }
+  }
+};
+
+template <class T>
+inline constexpr T infinity = std::numeric_limits<T>::infinity();
+
+template <bool IsMin>
+struct Extreme {
+  static constexpr bool is_min = IsMin;
+
+  // Kokkos's identity is the largest finite number, which would replace an infinite cell.
+  template <class T>
+  KOKKOS_FUNCTION static void init(T& value) {
+    if constexpr (std::is_floating_point_v<T>) {
+      value = is_min ? +infinity<T> : -infinity<T>;
+    } else if constexpr (is_min) {
+      value = Kokkos::reduction_identity<T>::min();
+    } else {
+      value = Kokkos::reduction_identity<T>::max();
+    }
+  }
+
+  template <class T>
+  KOKKOS_FUNCTION static void join(T& best, const T& value) {
+    best = (is_min ? value < best : best < value) ? value : best;
+  }
+};
+
+using Min = Extreme<true>;
+using Max = Extreme<false>;
+
+template <class Op>
+inline constexpr bool is_sum = std::is_same_v<Op, Sum>;
+template <class Op>
+inline constexpr bool is_extreme = std::is_same_v<Op, Min> || std::is_same_v<Op, Max>;
+
+// Kokkos's own three get the methods that only a known operation allows.
+template <class Reducer>
+Reducer operation_for(const Reducer& reducer) {
+  return reducer;
+}
+template <class T, class Space>
+Sum operation_for(const Kokkos::Sum<T, Space>& /*reducer*/) {
+  return {};
+}
+template <class T, class Space>
+Min operation_for(const Kokkos::Min<T, Space>& /*reducer*/) {
+  return {};
+}
+template <class T, class Space>
+Max operation_for(const Kokkos::Max<T, Space>& /*reducer*/) {
+  return {};
+}
+
+template <class T, class Op>
+KOKKOS_FORCEINLINE_FUNCTION T identity_of(const Op& op) {
+  T value{};
+  op.init(value);
+  return value;
+}
+
+}  // namespace atomicheck::detail::keyed
