@@ -85,6 +85,7 @@ struct FillValues {
     if constexpr (std::is_same_v<T, Complex>) to[i].imag(draw);
     if constexpr (has_fractions<T>) {
       const double fraction = 0x1p-28 + 0x1p-80 * static_cast<double>(bits >> 12);
+      if (period != 0 && bits >> 54 == 0) to[i] = 0;  // as in real data, a few are tiny
       if (period != 0) to[i] += T(draw < 0 ? -fraction : draw > 0 ? fraction : 0);
     }
   }
@@ -182,11 +183,11 @@ struct Verify {
 
   KOKKOS_FUNCTION static std::uint64_t whole(T value) {
     if constexpr (std::is_same_v<T, Complex>) {
-      return std::int64_t(Kokkos::rint(value.real())) + scramble(1) * std::int64_t(value.imag());
+      return std::int64_t(Kokkos::round(value.real())) + scramble(1) * std::int64_t(value.imag());
     } else if constexpr (is_half<T>) {
       return std::int64_t(static_cast<float>(value));
     } else if constexpr (has_fractions<T>) {
-      return std::int64_t(Kokkos::rint(value));
+      return std::int64_t(Kokkos::round(value));
     } else {
       return std::int64_t(value);
     }

@@ -50,7 +50,7 @@ usage: ./run bench [ARGUMENTS]
   --budget SECONDS    the time of one repetition (default: 0.002)
   --datatype TYPE     only streaming add, of a type such as int32
 
-example: ./run bench --datatype int32 --benchmark_out=bench.json
+example: ./run bench --type double --cells 100000 --keys zipf --json bench.json
 All arguments are in docs/performance.md, and in atomicheck-bench --help once that is built.
 TEXT
 }

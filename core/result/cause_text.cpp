@@ -36,7 +36,8 @@ std::size_t layer_of(const CheckId& id) {
 }
 
 std::string as_sentence(std::string text) {
-  if (!text.starts_with("desul")) text[0] = static_cast<char>(std::toupper(text[0]));
+  if (!text.starts_with("desul") && !text.starts_with("atomicheck"))
+    text[0] = static_cast<char>(std::toupper(text[0]));
   return text + '.';
 }
 

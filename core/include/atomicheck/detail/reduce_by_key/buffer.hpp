@@ -3,11 +3,26 @@
 
 #include <Kokkos_Core.hpp>
 #include <cstddef>
+#include <cstdint>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 
 #include "atomicheck/detail/reduce_by_key/items.hpp"
 #include "atomicheck/detail/reduce_by_key/operations.hpp"
 
 namespace atomicheck::detail::keyed {
+
+// Bins are reached at random, and so would miss the TLB at almost every item.
+inline void ask_for_huge_pages([[maybe_unused]] char* start, [[maybe_unused]] std::size_t bytes) {
+#ifdef __linux__
+  constexpr std::size_t page = 2 << 20;
+  const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(start) % page;
+  if (bytes >= skipped + page)
+    madvise(start + skipped, (bytes - skipped) / page * page, MADV_HUGEPAGE);
+#endif
+}
 
 // Uninitialised memory that only grows.
 template <class MemorySpace>
@@ -20,6 +35,8 @@ class Buffer {
       release(exec);
       memory_ = Memory(Kokkos::view_alloc(Kokkos::WithoutInitializing, "atomicheck::reduce_by_key"),
                        bytes);
+      if constexpr (std::is_same_v<MemorySpace, Kokkos::HostSpace>)
+        ask_for_huge_pages(memory_.data(), bytes);
     }
     return reinterpret_cast<T*>(memory_.data());
   }

@@ -69,21 +69,24 @@ struct Ieee {
   }
 };
 
-// The positions that some numbers have.
+// The magnitudes that some numbers have, as their bits.
 struct Span {
-  int lowest = 1 << 12;
-  int highest = 0;
-  bool has_non_finite = false;
+  std::uint64_t below_least = ~std::uint64_t{0};  // one less, so that zeros wrap round and drop out
+  std::uint64_t largest_finite = 0;
+  std::uint64_t largest = 0;
 
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION void include(const T& value) {
     const auto number = Ieee<T>::of(value);
-    if (!number.is_finite()) {
-      has_non_finite = true;
-    } else {
-      lowest = Kokkos::min(lowest, number.magnitude == 0 ? lowest : number.position());
-      highest = Kokkos::max(highest, number.position());
-    }
+    include(
+        Span{number.magnitude - 1, number.is_finite() ? number.magnitude : 0, number.magnitude});
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void include(const Span other) {
+    below_least = other.below_least < below_least ? +other.below_least : +below_least;
+    largest_finite =
+        other.largest_finite > largest_finite ? +other.largest_finite : +largest_finite;
+    largest = other.largest > largest ? +other.largest : +largest;
   }
 };
 
@@ -92,7 +95,7 @@ class FixedPoint {
  public:
   using Digit = std::int64_t;
   using Number = Ieee<T>;
-  static constexpr int least_digit_bits = 26;
+  static constexpr int least_digit_bits = 27;
   static constexpr Index most_terms = (Index{1} << (63 - least_digit_bits)) - 1;
   // A mantissa lies across at most so many digits.
   static constexpr int pieces = sizeof(T) == 8 ? 3 : 2;
@@ -100,10 +103,14 @@ class FixedPoint {
   FixedPoint(const Span& span, Index terms)
       : digit_bits_(Kokkos::min(Kokkos::countl_zero(static_cast<std::uint64_t>(terms)) - 1, 52)),
         reciprocal_(static_cast<int>(divide_up(1 << 20, digit_bits_))),
-        lowest_(Kokkos::min(span.lowest, span.highest)),
-        digits_(
-            static_cast<int>(divide_up(span.highest - lowest_ + Number::precision, digit_bits_))),
-        slots_(digits_ + (span.has_non_finite ? 2 : 0)) {}
+        window_(Kokkos::min(2 * digit_bits_ - Number::precision, digit_bits_ - 1)),
+        upper_(Number{span.largest_finite, false}.position() - window_) {
+    const Number least{Kokkos::min(span.below_least + 1, span.largest_finite), false};
+    digits_ =
+        2 + static_cast<int>(divide_up(Kokkos::max(upper_ - least.position(), 0), digit_bits_));
+    lowest_ = upper_ - (digits_ - 2) * digit_bits_;
+    slots_ = digits_ + (span.largest != span.largest_finite ? 2 : 0);
+  }
 
   // The digits, and then perhaps the counts of both infinities. A NaN counts as both.
   KOKKOS_FUNCTION int slots() const { return slots_; }
@@ -127,15 +134,30 @@ class FixedPoint {
             ((static_cast<Digit>(bits) & mask()) ^ sign) - sign};
   }
 
+  // Adds all pieces, without atomics. Most numbers are near the largest, and take the short way.
+  KOKKOS_FORCEINLINE_FUNCTION void add(const T& value, Digit* slots) const {
+    const auto number = Number::of(value);
+    const int shift = number.position() - upper_;
+    if (shift >= 0 && shift <= window_ && number.is_finite()) {
+      const Digit sign = number.is_negative ? -1 : 0;
+      const Digit mantissa = (static_cast<Digit>(number.mantissa()) ^ sign) - sign;
+      slots[digits_ - 2] +=
+          static_cast<Digit>(static_cast<std::uint64_t>(mantissa) << shift) & mask();
+      slots[digits_ - 1] += mantissa >> (digit_bits_ - shift);
+    } else if (number.magnitude != 0) {
+      for (int piece = 0; piece < pieces; ++piece) {
+        const auto [slot, amount] = piece_of(value, piece);
+        slots[slot] += amount;
+      }
+    }
+  }
+
   // Replaces `cell` by the nearest number to its sum with `slots`, which are used up.
   KOKKOS_FORCEINLINE_FUNCTION void round_into(T& cell, Digit* slots) const {
     Digit any = 0;
     for (int slot = 0; slot < slots_; ++slot) any |= slots[slot];
     if (any == 0) return;
-    for (int piece = 0; piece < pieces && Number::of(cell).magnitude != 0; ++piece) {
-      const auto [slot, amount] = piece_of(cell, piece);
-      slots[slot] += amount;
-    }
+    add(cell, slots);
     if (slots_ > digits_ && (slots[digits_] | slots[digits_ + 1]) != 0) {
       const bool is_nan = slots[digits_] != 0 && slots[digits_ + 1] != 0;
       cell = Number{is_nan ? Number::nan : Number::infinity, slots[digits_] == 0}.value();
@@ -149,34 +171,36 @@ class FixedPoint {
 
   KOKKOS_FORCEINLINE_FUNCTION Number nearest(Digit* digits) const {
     Digit carry = 0;
-    for (int i = 0; i < digits_; ++i) carry = (carry + digits[i]) >> digit_bits_;
-    const Digit sign = carry >> 63;
-    carry = 0;
     for (int i = 0; i < digits_; ++i) {
-      carry += (digits[i] ^ sign) - sign;
+      carry += digits[i];
       digits[i] = carry & mask();
       carry >>= digit_bits_;
     }
-    // The first 63 bits of the magnitude, from its highest one.
-    auto bits = static_cast<std::uint64_t>(carry);
+    // A negative number is its complement, plus one in the last place.
+    const Digit sign = carry >> 63;
+    // The first 62 bits of that, from its highest one.
+    auto bits = static_cast<std::uint64_t>(carry ^ sign);
     int position = lowest_ + digits_ * digit_bits_;
-    std::uint64_t rest = 0;
+    Digit rest = 0;
     for (int i = digits_ - 1; i >= 0; --i) {
-      const auto digit = static_cast<std::uint64_t>(digits[i]);
       const int taken =
-          Kokkos::min(Kokkos::Experimental::countl_zero_builtin(bits | 1) - 1, digit_bits_);
-      bits = bits << taken | digit >> (digit_bits_ - taken);
-      rest |= digit & (static_cast<std::uint64_t>(mask()) >> taken);
+          Kokkos::min(Kokkos::Experimental::countl_zero_builtin(bits | 1) - 2, digit_bits_);
+      bits = bits << taken |
+             static_cast<std::uint64_t>(((digits[i] ^ sign) & mask()) >> (digit_bits_ - taken));
+      rest |= digits[i] & mask() >> taken;
       position -= taken;
     }
-    return Number::nearest(bits, position, rest != 0, sign != 0);
+    return Number::nearest(bits + (static_cast<std::uint64_t>(sign & Digit{rest == 0})), position,
+                           rest != 0, sign != 0);
   }
 
   int digit_bits_;
   int reciprocal_;  // 2^20 / digit_bits_, which saves a division for each number
-  int lowest_;
-  int digits_;
-  int slots_;
+  int window_;  // a number up to so many positions above `upper_` lies within the last two digits
+  int upper_;   // the position of the last digit but one
+  int digits_ = 0;
+  int lowest_ = 0;  // the position of the first digit
+  int slots_ = 0;
 };
 
 }  // namespace atomicheck::detail::keyed

@@ -14,6 +14,8 @@
 
 namespace atomicheck::detail::keyed {
 
+inline constexpr Index prefetch_distance = 24;  // items
+
 // One kernel serves every type, which saves compile time.
 template <class Execution>
 void on_each_thread(const Execution& exec, int threads, const std::function<void(int)>& body) {
@@ -25,37 +27,41 @@ void on_each_thread(const Execution& exec, int threads, const std::function<void
 }
 
 template <class Body, int... I>
-__attribute__((always_inline)) inline void unrolled(std::integer_sequence<int, I...> /*steps*/,
-                                                    const Body& body) {
+void unrolled(std::integer_sequence<int, I...> /*steps*/, const Body& body) {
   (body(I), ...);
+}
+
+// All loads come first, since the compiler cannot know that no store changes them.
+template <class Op, class Items, class SlotAt, int... I>
+void join_components([[maybe_unused]] const Op& op, const Items& items, Index item, int first,
+                     std::integer_sequence<int, I...> components, const SlotAt& slot_at) {
+  const typename Items::Loaded loaded[] = {items.load(item, first + I)...};
+  unrolled(components, [&](int i) {
+    if constexpr (Items::pieces == 1) {
+      op.join(slot_at(first + i), static_cast<typename Items::Value>(loaded[i]));
+    } else {
+      items.format.add(loaded[i], &slot_at((first + i) * items.format.slots()));
+    }
+  });
 }
 
 // Joins one item into the cell whose slots `slot_at` returns.
 template <class Op, class Items, class SlotAt>
-__attribute__((always_inline)) inline void join_item(const Op& op, const Items& items, Index item,
-                                                     const SlotAt& slot_at) {
-  const auto join_component = [&](int component) __attribute__((always_inline)) {
-    const auto loaded = items.load(item, component);
-    unrolled(
-        std::make_integer_sequence<int, Items::pieces>(), [&](int piece) __attribute__((
-                                                              always_inline)) {
-          const auto deposit = items.deposit(loaded, component, piece);
-          op.join(slot_at(deposit.slot), deposit.value);
-        });
-  };
-  if constexpr (Items::fixed_components != 0 && Items::fixed_components <= 4) {
-    unrolled(std::make_integer_sequence<int, Items::fixed_components>(), join_component);
+void join_item(const Op& op, const Items& items, Index item, const SlotAt& slot_at) {
+  if constexpr (Items::fixed_components != 0) {
+    join_components(op, items, item, 0, std::make_integer_sequence<int, Items::fixed_components>(),
+                    slot_at);
   } else if (Items::pieces == 1 && items.components() == 3) {
-    unrolled(std::make_integer_sequence<int, 3>(), join_component);
+    join_components(op, items, item, 0, std::make_integer_sequence<int, 3>(), slot_at);
   } else {
-    for (int component = 0; component < items.components(); ++component) join_component(component);
+    for (int component = 0; component < items.components(); ++component)
+      join_components(op, items, item, component, std::make_integer_sequence<int, 1>(), slot_at);
   }
 }
 
 // Only a reproducible sum may take the cells a part at a time. No other pays for the test.
 template <class Items>
-__attribute__((always_inline)) inline bool find_cell(const Items& items, Index item,
-                                                     Index cell_count, std::size_t& cell) {
+bool find_cell(const Items& items, Index item, Index cell_count, std::size_t& cell) {
   if constexpr (Items::pieces == 1) {
     cell = items.key(item);
     return true;
@@ -74,10 +80,9 @@ struct PrivateBins {
   static constexpr int block = 16;
   static constexpr int chunk = 64 * block;
 
-  // Items by value, so that the compiler knows that no store changes them.
-  static void join_scattered(const Op op, const Items items, const Target cells, Index begin,
+  static void join_scattered(const Op& op, const Items& items, const Target& cells, Index begin,
                              Index end, Value* bins, Index copy_stride) {
-    const auto join = [&](Index item, Value * copy) __attribute__((always_inline)) {
+    const auto join = [&](Index item, Value* copy) {
       std::size_t cell = 0;
       if (!find_cell(items, item, cells.count, cell)) return;
       Value* slots = copy + cell * cells.slots();
@@ -85,27 +90,30 @@ struct PrivateBins {
     };
     if constexpr (is_scalar) {
       for (; begin + 8 <= end; begin += 8) {
-        unrolled(
-            std::make_integer_sequence<int, 8>(), [&](int i) __attribute__((always_inline)) {
-              join(begin + i, bins + i % 4 * copy_stride);
-            });
+        unrolled(std::make_integer_sequence<int, 8>(),
+                 [&](int i) { join(begin + i, bins + i % 4 * copy_stride); });
       }
+    }
+    // A reproducible sum leaves the processor too few items in flight to hide a miss of the cache.
+    for (std::size_t ahead = 0;
+         Items::pieces > 1 && begin < std::min(end, items.count - prefetch_distance); ++begin) {
+      if (find_cell(items, begin + prefetch_distance, cells.count, ahead))
+        __builtin_prefetch(bins + ahead * cells.slots(), 1);
+      join(begin, bins);
     }
     for (; begin < end; ++begin) join(begin, bins);
   }
 
   // A block of equal keys is reduced in registers. Returns where the first other block begins.
-  static Index join_runs(const Op op, const Items items, Index begin, Index end, Value* bins) {
+  static Index join_runs(const Op& op, const Items& items, Index begin, Index end, Value* bins) {
     for (; begin + block <= end; begin += block) {
       typename Items::Key differences = 0;
       for (int i = 0; i < block; ++i) differences |= items.key(begin) ^ items.key(begin + i);
       if (differences != 0) break;
       const auto value = [&](int i) { return items.deposit(items.load(begin + i, 0), 0, 0).value; };
       Value totals[4] = {value(0), value(1), value(2), value(3)};
-      unrolled(
-          std::make_integer_sequence<int, block - 4>(), [&](int i) __attribute__((always_inline)) {
-            op.join(totals[i % 4], value(4 + i));
-          });
+      unrolled(std::make_integer_sequence<int, block - 4>(),
+               [&](int i) { op.join(totals[i % 4], value(4 + i)); });
       op.join(totals[0], totals[1]);
       op.join(totals[2], totals[3]);
       op.join(totals[0], totals[2]);
@@ -114,8 +122,11 @@ struct PrivateBins {
     return begin;
   }
 
-  static void join_stretch(const Op& op, const Items& items, const Target& cells, Index begin,
-                           Index end, Value* bins, Index copy_stride) {
+  // Takes copies, so that the compiler knows that no store changes them. A copy of a View updates
+  // a count that all threads share, so there is only one for each stretch.
+  __attribute__((flatten)) static void join_stretch(const Op op, const Items items,
+                                                    const Target cells, Index begin, Index end,
+                                                    Value* bins, Index copy_stride) {
     while (begin < end) {
       Index scattered = chunk;
       if constexpr (is_scalar) {
@@ -147,22 +158,37 @@ struct PrivateBins {
                    items.count * (thread + 1) / threads,
                    thread < in_place ? cells.data : bins_of(thread), copies == 1 ? 0 : size);
     });
-    const int mergers = size * threads < 8192 ? 1 : threads;
-    on_each_thread(exec, mergers, [&](int merger) {
-      for (int thread = in_place; thread < threads; ++thread) {
-        for (int copy = 0; copy < copies; ++copy) {
-          merge(op, cells, cells.count * merger / mergers, cells.count * (merger + 1) / mergers,
-                bins_of(thread) + copy * size);
-        }
-      }
-    });
+    const auto merge_part = [&](int thread, int part, int parts) {
+      for (int copy = 0; copy < copies && thread >= in_place; ++copy)
+        merge(op, cells, cells.count * part / parts, cells.count * (part + 1) / parts,
+              bins_of(thread) + copy * size);
+    };
+    if (size * sizeof(Value) / threads >= 1 << 18) {
+      // Each thread merges its own bins, a part at a time, so that they stay in its cache.
+      for (int step = 0; step < threads; ++step)
+        on_each_thread(exec, threads,
+                       [&](int thread) { merge_part(thread, (thread + step) % threads, threads); });
+    } else {
+      const int parts = size * threads < 8192 ? 1 : threads;
+      on_each_thread(exec, parts, [&](int part) {
+        for (int thread = 0; thread < threads; ++thread) merge_part(thread, part, parts);
+      });
+    }
+  }
+
+  static void join_block(const Op& op, Value* __restrict to, const Value* __restrict from) {
+    for (int i = 0; i < block; ++i) op.join(to[i], from[i]);
   }
 
   static void merge(const Op op, const Target cells, Index begin, Index end, const Value* bins) {
-    if (cells.is_contiguous()) {
-      for (Index i = begin * cells.slots(); i < end * cells.slots(); ++i)
-        op.join(cells.data[i], bins[i]);
-      return;
+    if constexpr (std::is_arithmetic_v<Value>) {
+      // In blocks, which g++ vectorises at -O2.
+      for (; cells.is_contiguous() && begin + block <= end; begin += block) {
+        for (int part = 0; part < cells.slots(); ++part) {
+          const Index first = begin * cells.slots() + part * block;
+          join_block(op, cells.data + first, bins + first);
+        }
+      }
     }
     for (Index cell = begin; cell < end; ++cell) {
       for (int slot = 0; slot < cells.slots(); ++slot)
@@ -202,16 +228,16 @@ struct OwnerComputes {
     Index* sizes;
   };
 
-  __attribute__((always_inline)) static void join(const Op& op, const Items& items,
-                                                  const Target& cells, Index item,
-                                                  std::size_t cell) {
+  static void join(const Op& op, const Items& items, const Target& cells, Index item,
+                   std::size_t cell) {
     join_item(op, items, item,
               [&](int slot) -> Value& { return cells(static_cast<Index>(cell), slot); });
   }
 
   // Returns how far it came before a queue was full.
-  static Index join_own(const Op op, const Items items, const Target cells, const Owners owners,
-                        int thread, Index begin, Index end, const Queues queues) {
+  __attribute__((flatten)) static Index join_own(const Op op, const Items items, const Target cells,
+                                                 const Owners owners, int thread, Index begin,
+                                                 Index end, const Queues queues) {
     for (std::size_t cell = 0; begin < end; ++begin) {
       if (!find_cell(items, begin, cells.count, cell)) continue;
       const int owner = owners.of(cell);
@@ -225,8 +251,9 @@ struct OwnerComputes {
     return begin;
   }
 
-  static void join_queued(const Op op, const Items items, const Target cells, const Index* queue,
-                          Index size) {
+  __attribute__((flatten)) static void join_queued(const Op& op, const Items& items,
+                                                   const Target& cells, const Index* queue,
+                                                   Index size) {
     std::size_t cell = 0;
     for (Index i = 0; i < size; ++i) {
       if (find_cell(items, queue[i], cells.count, cell)) join(op, items, cells, queue[i], cell);
@@ -288,7 +315,7 @@ void reduce_on_host(const Execution& exec, const Op& op, const Items& items, con
   const Index bins = (threads - (cells.is_contiguous() ? 1 : 0)) * cells.count * cells.slots();
   const Index deposits = items.count * items.components();
   const Owners in_order(cells.count, threads, true);
-  const bool bins_are_cheap = KNOB("CHEAP", 16) * bins <= deposits;
+  const bool bins_are_cheap = KNOB("CHEAP", 8) * bins <= deposits;
   const bool are_local =
       !bins_are_cheap && keys_follow_items(items, cells.count, in_order, threads);
   if (bins_are_cheap || (!are_local && bins <= KNOB("SPARSE", 2) * deposits)) {

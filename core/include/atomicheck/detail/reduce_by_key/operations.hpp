@@ -76,7 +76,10 @@ struct Extreme {
 
   template <class T>
   KOKKOS_FUNCTION static void join(T& best, const T& value) {
-    best = (is_min ? value < best : best < value) ? value : best;
+    // On copies, or g++ chooses between the two addresses with a branch.
+    const T a = best;
+    const T b = value;
+    best = (is_min ? b < a : a < b) ? T(b) : T(a);
   }
 };
 

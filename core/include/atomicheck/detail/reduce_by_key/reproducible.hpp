@@ -42,10 +42,7 @@ struct FindSpan {
   Index iterations;
 
   KOKKOS_FUNCTION void init(Span& span) const { span = Span(); }
-  KOKKOS_FUNCTION void join(Span& span, const Span& other) const {
-    span = {Kokkos::min(span.lowest, other.lowest), Kokkos::max(span.highest, other.highest),
-            span.has_non_finite || other.has_non_finite};
-  }
+  KOKKOS_FUNCTION void join(Span& span, const Span& other) const { span.include(other); }
 
   template <class Read>
   KOKKOS_FUNCTION Span span_of(const Read& read, Index count, Index iteration) const {
@@ -86,7 +83,7 @@ void sum_reproducibly(const Execution& exec, const ItemsBase<Keys, From>& items,
   using Digits = Cells<Shape<Digit, 0, false>>;
   if (items.count >= Exact::Format::most_terms)
     throw std::length_error(
-        "atomicheck::reduce_by_key: a reproducible sum takes fewer than 2^37 items");
+        "atomicheck::reduce_by_key: a reproducible sum takes fewer than 2^36 items");
 
   Span span;
   const Index iterations = std::min<Index>(
