@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "atomicheck/detail/result/input_error.hpp"
 #include "atomicheck/detail/result/names.hpp"
@@ -43,10 +44,11 @@ std::vector<ReduceShape> applications(bool on_host) {
           {Keys::assembly, 10'000'000, 1, 80'000'000}};
 }
 
-int positive(const char* flag, int number, int most = INT32_MAX) {
-  if (number < 1 || number > most)
-    throw InputError(fmt::format("{}: give from 1 to {}", flag, most));
-  return number;
+// People type a million as 1e6.
+int positive(const char* flag, double number, int most = INT32_MAX) {
+  if (!(number >= 1 && number <= most) || number != std::floor(number))
+    throw InputError(fmt::format("{}: give a whole number from 1 to {}", flag, most));
+  return static_cast<int>(number);
 }
 
 Keys keys_named(const std::string& name) {
@@ -97,9 +99,9 @@ std::optional<UserProblem> problem_from(const ProblemFlags& flags) {
 
 std::string why_not_timed(const UserProblem& problem) {
   return fmt::format(
-      "this build cannot time a {} of {}{}. Counts are of int, complex numbers are only summed, "
-      "and "
-      "components need int, float or double. `--all --list` names the types.",
+      "this build cannot time a {} of {}{}. Counts need int, components need int, float or double, "
+      "and half "
+      "types need a device. Complex numbers are only summed. `--all --list` names the types.",
       problem.op, printable(problem.type), problem.shape.components > 1 ? " with components" : "");
 }
 

@@ -43,9 +43,9 @@ struct ProblemFlags {
   std::optional<std::string> type;
   std::optional<std::string> keys;
   std::optional<std::string> keys_file;
-  std::optional<int> components;
-  std::optional<int> cells;
-  std::optional<int> items;
+  std::optional<double> components;
+  std::optional<double> cells;
+  std::optional<double> items;
 };
 
 // Nothing if no flag was given. Throws an InputError.

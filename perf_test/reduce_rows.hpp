@@ -42,6 +42,8 @@ void add_strategy(Rows& rows, const std::vector<ReduceCase>& cases) {
       // A host's min and max soon only read, so their rate would follow the size.
       const std::string_view op = P::Op::name;
       row.scales = S::is_atomic && !(runs_on_host<Execution> && (op == "min" || op == "max"));
+      // The first items of ordered keys are not the problem that was posed: they reach few cells.
+      if (one.shape.items != 0) row.least_budget = Seconds(0.25);
       row.require =
           std::bind_front(require_memory<Execution>, one.shape, row.most_items, sizeof(T));
       row.prepare = [shape = one.shape](std::int64_t items) {

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "atomicheck/detail/engine/effort.hpp"
 #include "atomicheck/detail/result/measurement.hpp"
 #include "perf_test/reduce_cases.hpp"
 
@@ -26,8 +27,9 @@ struct Row {
   std::string peer;
   bool by_default = false;
   std::int64_t most_items = 0;
-  bool scales = true;  // whether a slow row may do fewer items
-  int item_bytes = 0;  // if its rate is given in bytes
+  bool scales = true;      // whether a slow row may do fewer items
+  int item_bytes = 0;      // if its rate is given in bytes
+  Seconds least_budget{};  // a row that scales may take so long for one launch
   std::function<Work(std::int64_t items)> prepare = {};
   std::function<void()> require = [] {};  // throws an InputError if the row cannot run here
   std::function<double()> seconds_per_meeting = [] { return 0.0; };  // 0 off the host's threads

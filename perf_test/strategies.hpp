@@ -177,9 +177,9 @@ struct ReduceByKey : Strategy {
       } else if constexpr (is_sum<typename P::Op>) {
         call(p, *workspace);
       } else if constexpr (std::is_same_v<typename P::Op, Min>) {
-        call(p, *workspace, atomicheck::min);
+        call(p, *workspace, atomicheck::minimum);
       } else {
-        call(p, *workspace, atomicheck::max);
+        call(p, *workspace, atomicheck::maximum);
       }
     };
   }

@@ -24,15 +24,16 @@ Seconds time_of(const Work& work) {
 std::int64_t Timer::calibrate() const {
   if (budget_ == Seconds::zero()) return std::min(quick_items, row_.most_items);
   if (!row_.scales) return row_.most_items;
+  const Seconds budget = std::max(budget_, row_.least_budget);
   std::int64_t items = least_items;
   while (items < row_.most_items) {
     const Work work = row_.prepare(items);
     // The first launch loads the kernel, and any launch may be disturbed.
     Seconds time = time_of(work);
-    for (int retry = 0; retry < 2 && time * 2 > budget_; ++retry)
+    for (int retry = 0; retry < 2 && time * 2 > budget; ++retry)
       time = std::min(time, time_of(work));
-    if (time * 2 > budget_) break;
-    items *= time * 32 < budget_ ? 4 : 2;
+    if (time * 2 > budget) break;
+    items *= time * 32 < budget ? 4 : 2;
   }
   return std::min(items, row_.most_items);
 }

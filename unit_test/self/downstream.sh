@@ -31,6 +31,10 @@ if [ "$way" = archive ]; then
   passes out/kokkos_atomics --tier smoke --json checks.json
   grep -qF -- -ffast-math checks.json || fail "the results do not record the project's flags"
   out/own_kernel >log || grep -q '^NO VERDICT.*threads met' log || { cat log; fail "own_kernel failed"; }
+  out/own_reduction >log || { cat log; fail "own_reduction failed"; }
+  cmake -S "$source/unit_test/self/version_0_1/example" -B old -DCMAKE_PREFIX_PATH="$work/moved here" "${@:4}" >/dev/null
+  cmake --build old --target own_types >/dev/null
+  passes old/own_types
 else
   cpack --config "$build/CPackSourceConfig.cmake" -B packed >/dev/null
   tar -xzf packed/atomicheck-*-Source.tar.gz
@@ -42,5 +46,5 @@ else
   [ ! -e out/_deps/atomicheck-build/unit_test ] || fail "the programs were configured unasked"
   grep -qx 'CMAKE_CXX_FLAGS:STRING=' out/CMakeCache.txt || fail "the project's flags were changed"
 fi
-ctest --test-dir out --show-only | grep -qx 'Total Tests: 3' || fail "the project has tests that it did not ask for"
+ctest --test-dir out --show-only | grep -qx 'Total Tests: 4' || fail "the project has tests that it did not ask for"
 passes out/own_types

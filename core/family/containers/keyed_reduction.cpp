@@ -17,8 +17,8 @@ namespace {
 constexpr std::array<std::array<const char*, 2>, 7> keyed_operations{
     {{"count", ""},
      {"sum", ""},
-     {"min", ", min"},
-     {"max", ", max"},
+     {"min", ", minimum"},
+     {"max", ", maximum"},
      {"or", ", Kokkos::BOr"},
      {"min_loc", ", Kokkos::MinLoc"},
      {"reproducible", ", reproducible"}}};

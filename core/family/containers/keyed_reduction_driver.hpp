@@ -51,8 +51,8 @@ class StridedReduction final : public KeyedDriver {
     [[maybe_unused]] T unused{};
     if constexpr (operation == KeyedOperation::count) call(ones);
     if constexpr (operation == KeyedOperation::sum) call(from);
-    if constexpr (operation == KeyedOperation::min) call(from, atomicheck::min);
-    if constexpr (operation == KeyedOperation::max) call(from, atomicheck::max);
+    if constexpr (operation == KeyedOperation::min) call(from, atomicheck::minimum);
+    if constexpr (operation == KeyedOperation::max) call(from, atomicheck::maximum);
     if constexpr (operation == KeyedOperation::bit_or) call(from, Kokkos::BOr<T>(unused));
     if constexpr (operation == KeyedOperation::min_loc)
       call(from, Kokkos::MinLoc<int, int>(unused));

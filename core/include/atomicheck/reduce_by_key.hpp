@@ -29,8 +29,8 @@ namespace atomicheck {
 inline constexpr detail::keyed::Ones ones;
 
 // As options.
-inline constexpr detail::keyed::Min min;
-inline constexpr detail::keyed::Max max;
+inline constexpr detail::keyed::Min minimum;
+inline constexpr detail::keyed::Max maximum;
 inline constexpr detail::keyed::Reproducible reproducible;
 
 // Memory that is kept from one call to the next. Like a View, it must go before Kokkos::finalize.
@@ -44,7 +44,7 @@ class ReduceByKeyWorkspace : public detail::keyed::Buffers<typename MemorySpace:
 // Combines values(i) into cells(keys(i)) for every i, or values(i, j) into cells(keys(i), j).
 //
 // `values` is a View, or a functor without side effects. The options come in any order:
-// - `min`, `max` or a Kokkos reducer, instead of a sum;
+// - `minimum`, `maximum` or a Kokkos reducer, instead of a sum;
 // - `reproducible`, for the exact sum of each cell, rounded once;
 // - a ReduceByKeyWorkspace.
 //
@@ -72,7 +72,7 @@ void reduce_by_key(const Execution& exec, const Keys& keys, const Values& values
   static_assert(
       operations <= 1 && workspaces <= 1 &&
           operations + workspaces + reproducibles == sizeof...(Options),
-      "atomicheck::reduce_by_key: the options are one of min, max and a Kokkos reducer; "
+      "atomicheck::reduce_by_key: the options are one of minimum, maximum and a Kokkos reducer; "
       "reproducible; and a ReduceByKeyWorkspace variable of the execution space's memory");
 
   keyed::require_extents(keys, values, cells);

@@ -49,7 +49,7 @@ TEST(Bench, RefusesWhatIsImpossibleAndSaysWhatIsNot) {
                           {"--op=mul", "none of sum, min"},
                           {"--type=quaternion", "cannot time a sum of quaternion"},
                           {"--keys=random", "none of uniform, zipf"},
-                          {"--cells=0", "--cells: give from 1"},
+                          {"--cells=0", "--cells: give a whole number from 1"},
                           {"--keys-file=/absent/keys", "/absent/keys"},
                           {"--filter=(", "not a regular expression"},
                           {"--block-size=0", "--block-size"},
@@ -74,7 +74,7 @@ TEST(Bench, EndsTheUsersProblemWithAStrategyAndItsLineOfCode) {
   const Folder folder;
   for (const std::string keys : {"uniform", "zipf", "sorted", "local", "deposit", "assembly"}) {
     const Finished finished =
-        own_problem({"--op=max", "--components=3", "--cells=1001", "--items=5000", "--keys=" + keys,
+        own_problem({"--op=max", "--components=3", "--cells=1001", "--items=5e3", "--keys=" + keys,
                      "--json", folder / "b.json"});
     EXPECT_EQ(finished.code, 0) << finished.output;
     EXPECT_THAT(finished.output,

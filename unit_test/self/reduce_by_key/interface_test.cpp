@@ -54,9 +54,26 @@ TEST(ReduceByKey, KeepsWhatNoItemReaches) {
   double unused = 0;
   EXPECT_THAT(reduced(Execution(), keys, values, {infinity, infinity}, Kokkos::Min<double>(unused)),
               ElementsAre(infinity, 2));
-  EXPECT_THAT(reduced(Execution(), Ints{0, 0, 1}, Doubles{std::nan(""), 4, std::nan("")},
-                      {5.0, 5.0}, atomicheck::min),
-              ElementsAre(4, 5));
+}
+
+TEST(ReduceByKey, ANanNeverWinsAndHidesNoOtherValue) {
+  // Runs of equal keys take another way than scattered ones.
+  for (const int run : {1, 16, 700}) {
+    Ints keys;
+    Doubles values;
+    for (int item = 0; item < 40 * 700; ++item) {
+      keys.push_back(item / run % 40);
+      values.push_back(item % 4 == 3 || (run == 1 && item % 3 == 0) ? 1 : std::nan(""));
+    }
+    EXPECT_EQ(reduced(Execution(), keys, values, Doubles(40, 5), minimum), Doubles(40, 1)) << run;
+    EXPECT_EQ(reduced(Execution(), keys, values, Doubles(40, 0), maximum), Doubles(40, 1)) << run;
+  }
+}
+
+TEST(ReduceByKey, WrapsNarrowIntegersAsTheirOwnSumDoes) {
+  using Shorts = std::vector<std::uint16_t>;
+  EXPECT_THAT(reduced(Execution(), Ints(100'000), Shorts(100'000, 65535), {0}),
+              ElementsAre(2 * 65536 - 100'000));
 }
 
 TEST(ReduceByKey, GrowsAWorkspaceOnlyOnce) {

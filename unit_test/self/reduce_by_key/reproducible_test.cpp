@@ -138,6 +138,14 @@ TEST(ReproducibleSum, GivesNanInfinityAndZeroAsAPlainSumDoes) {
   EXPECT_TRUE(std::isnan(sum_of({std::nan(""), 1})));
   EXPECT_FALSE(std::signbit(sum_of({-3, 3})));
   EXPECT_TRUE(std::signbit(sum_of({-0.0, -0.0})));
+  // Values that cancel leave a cell as it is, whatever the magnitude of another.
+  for (const double other : {0.0, 1e30}) {
+    for (const double old : {-0.0, -std::nan("5")}) {
+      const double got = reduced(Execution(), std::vector{0, 0}, std::vector{0.3, -0.3},
+                                 {old, other}, reproducible)[0];
+      EXPECT_EQ(std::bit_cast<std::uint64_t>(got), std::bit_cast<std::uint64_t>(old));
+    }
+  }
   // One cell's NaN is no other's.
   EXPECT_EQ(reduced(Execution(), std::vector{0, 1}, std::vector{std::nan(""), 2.0}, {0.0, 1.0},
                     reproducible)[1],

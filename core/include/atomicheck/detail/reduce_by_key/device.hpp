@@ -101,7 +101,9 @@ void launch_with_all_bins(const Teams<Execution>& teams, Kernel kernel) {
   kernel.stretch = stretch_for(kernel, teams, most_per_team);
   // An extreme is mostly read, and each copy would have to find it anew.
   const int most_copies = is_extreme<decltype(kernel.op)> ? 1 : KNOB("COPIES", warp_size);
-  const Index most_bins = std::min(modest_scratch_bytes(teams) / Kernel::bin_bytes, kernel.stretch);
+  const Index most_bins =
+      std::min(modest_scratch_bytes(teams) / Kernel::bin_bytes, kernel.stretch) / warp_size *
+      warp_size;
   while (kernel.copies < most_copies && slots * kernel.copies * 2 <= most_bins) kernel.copies *= 2;
   kernel.bin_count = static_cast<int>(divide_up(slots * kernel.copies, warp_size) * warp_size);
   int bytes = kernel.bin_count * Kernel::bin_bytes;

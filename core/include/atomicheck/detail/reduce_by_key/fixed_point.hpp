@@ -39,7 +39,7 @@ struct Ieee {
   bool is_negative;
 
   KOKKOS_FORCEINLINE_FUNCTION static Ieee of(const T& value) {
-    const std::uint64_t bits = copy_bits<Bits>(value);
+    const auto bits = copy_bits<Bits>(value);
     return {bits & (sign - 1), bits >= sign};
   }
   KOKKOS_FORCEINLINE_FUNCTION T value() const {
@@ -152,17 +152,20 @@ class FixedPoint {
     }
   }
 
-  // Replaces `cell` by the nearest number to its sum with `slots`, which are used up.
+  // Replaces `cell` by the nearest number to its sum with `slots`, which are used up. A NaN or a
+  // zero keeps its bits, whether the digits are all 0 or only cancel: that differs between
+  // backends.
   KOKKOS_FORCEINLINE_FUNCTION void round_into(T& cell, Digit* slots) const {
     Digit any = 0;
     for (int slot = 0; slot < slots_; ++slot) any |= slots[slot];
-    if (any == 0) return;
+    const Number old = Number::of(cell);
+    if (any == 0 || old.magnitude > Number::infinity) return;
     add(cell, slots);
     if (slots_ > digits_ && (slots[digits_] | slots[digits_ + 1]) != 0) {
       const bool is_nan = slots[digits_] != 0 && slots[digits_ + 1] != 0;
       cell = Number{is_nan ? Number::nan : Number::infinity, slots[digits_] == 0}.value();
-    } else {
-      cell = nearest(slots).value();
+    } else if (const Number sum = nearest(slots); (sum.magnitude | old.magnitude) != 0) {
+      cell = sum.value();
     }
   }
 
@@ -190,8 +193,8 @@ class FixedPoint {
       rest |= digits[i] & mask() >> taken;
       position -= taken;
     }
-    return Number::nearest(bits + (static_cast<std::uint64_t>(sign & Digit{rest == 0})), position,
-                           rest != 0, sign != 0);
+    if (rest == 0) bits += sign & 1;
+    return Number::nearest(bits, position, rest != 0, sign != 0);
   }
 
   int digit_bits_;

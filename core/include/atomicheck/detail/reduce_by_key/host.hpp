@@ -111,7 +111,8 @@ struct PrivateBins {
       for (int i = 0; i < block; ++i) differences |= items.key(begin) ^ items.key(begin + i);
       if (differences != 0) break;
       const auto value = [&](int i) { return items.deposit(items.load(begin + i, 0), 0, 0).value; };
-      Value totals[4] = {value(0), value(1), value(2), value(3)};
+      Value totals[4] = {total_of(op, value(0)), total_of(op, value(1)), total_of(op, value(2)),
+                         total_of(op, value(3))};
       unrolled(std::make_integer_sequence<int, block - 4>(),
                [&](int i) { op.join(totals[i % 4], value(4 + i)); });
       op.join(totals[0], totals[1]);
@@ -149,7 +150,7 @@ struct PrivateBins {
     const int in_place = copies == 1 && cells.is_contiguous() ? 1 : 0;
     // The gap keeps the prefetcher of one thread out of the bins of the next.
     const Index stride = copies * size + divide_up(4096, sizeof(Value));
-    Value* all = buffer.template get<Value>(exec, (threads - in_place) * stride);
+    auto* all = buffer.template get<Value>(exec, (threads - in_place) * stride);
     const auto bins_of = [&](int thread) { return all + (thread - in_place) * stride; };
 
     on_each_thread(exec, threads, [&](int thread) {

@@ -14,7 +14,8 @@
 namespace atomicheck::detail::keyed {
 
 template <class T>
-inline constexpr bool needs_lock = (sizeof(T) != 4 && sizeof(T) != 8) || alignof(T) < sizeof(T);
+inline constexpr bool needs_lock = (sizeof(T) != 4 && sizeof(T) != 8) || std::alignment_of_v<T> !=
+                                                                             sizeof(T);
 
 // The integers that vendors have atomics for.
 template <class T>

@@ -16,11 +16,6 @@ inline constexpr bool is_half = sizeof(T) == 2 &&
                                 (std::is_same_v<T, Kokkos::Experimental::half_t> ||
                                  std::is_same_v<T, Kokkos::Experimental::bhalf_t>);
 
-// Devices have no atomics on types below 32 bits, so those are reduced as this type.
-template <class T>
-using Wide = std::conditional_t<is_half<T>, float,
-                                std::conditional_t<std::is_integral_v<T> && sizeof(T) < 4, int, T>>;
-
 template <class T, class = void>
 inline constexpr bool has_sum_identity = false;
 template <class T>
@@ -91,6 +86,13 @@ inline constexpr bool is_sum = std::is_same_v<Op, Sum>;
 template <class Op>
 inline constexpr bool is_extreme = std::is_same_v<Op, Min> || std::is_same_v<Op, Max>;
 
+// Devices have no atomics on types below 32 bits, so those are reduced as this type.
+template <class Op, class T>
+using Wide =
+    std::conditional_t<is_half<T>, float,
+                       std::conditional_t<std::is_integral_v<T> && sizeof(T) < 4,
+                                          std::conditional_t<is_sum<Op>, unsigned, int>, T>>;
+
 // Kokkos's own three get the methods that only a known operation allows.
 template <class Reducer>
 Reducer operation_for(const Reducer& reducer) {
@@ -114,6 +116,14 @@ KOKKOS_FORCEINLINE_FUNCTION T identity_of(const Op& op) {
   T value{};
   op.init(value);
   return value;
+}
+
+// The total of one value. That is not the value itself for a NaN, which an extreme must not keep.
+template <class Op, class T>
+KOKKOS_FORCEINLINE_FUNCTION T total_of(const Op& op, const T& value) {
+  T total = is_sum<Op> ? value : identity_of<T>(op);
+  if constexpr (!is_sum<Op>) op.join(total, value);
+  return total;
 }
 
 }  // namespace atomicheck::detail::keyed

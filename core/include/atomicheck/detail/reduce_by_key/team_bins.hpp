@@ -123,9 +123,7 @@ struct TeamBins {
       loaded[i] = items.load(first + i * step, share.component);
     }
     const auto for_each_deposit = [&](const auto& take) {
-#ifdef __CUDA_ARCH__
-#pragma unroll
-#endif
+      ATOMICHECK_UNROLL
       for (int i = 0; i < count; ++i) {
         const auto [slot, value] = items.deposit(loaded[i], share.component, share.piece);
         const bool is_wanted = is_active && keys[i] < static_cast<Key>(cells.count);
@@ -143,7 +141,7 @@ struct TeamBins {
       if (!Team::any_in_warp(slot != share.run_slot)) return op.join(share.run, value);
       end_run(team, bins, share);
       share.run_slot = slot;
-      share.run = value;
+      share.run = total_of(op, value);
     });
   }
 

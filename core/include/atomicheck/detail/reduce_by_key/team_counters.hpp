@@ -64,10 +64,8 @@ struct TeamCounters {
     for (; item + (unroll - 1) * Team::size < end; item += unroll * Team::size) {
       Key keys[unroll];
       for (int i = 0; i < unroll; ++i) keys[i] = items.key(begin + item + i * Team::size);
-#ifdef __CUDA_ARCH__
-#pragma unroll
-#endif
-      for (int i = 0; i < unroll; ++i) count<Team>(counters, first, keys[i]);
+      ATOMICHECK_UNROLL
+      for (const Key key : keys) count<Team>(counters, first, key);
     }
     for (; item < end; item += Team::size) count<Team>(counters, first, items.key(begin + item));
     team.barrier();

@@ -10,6 +10,13 @@
 
 #include "atomicheck/detail/reduce_by_key/items.hpp"
 
+// An array stays in registers only if its loops are unrolled.
+#ifdef __CUDA_ARCH__
+#define ATOMICHECK_UNROLL _Pragma("unroll")
+#else
+#define ATOMICHECK_UNROLL
+#endif
+
 namespace atomicheck::detail::keyed {
 
 // So many neighbouring threads read neighbouring items. It need not be the hardware's number.
