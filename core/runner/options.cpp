@@ -2,6 +2,7 @@
 
 #include "atomicheck/detail/runner/options.hpp"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <filesystem>
@@ -33,6 +34,8 @@ Tier parse_tier(const std::string& name) {
 }
 
 constexpr double longest_timeout = 86400;
+// A SYCL runtime compiles each kernel in the first check that launches it, which can take 30 s.
+constexpr double least_sycl_timeout = 100;
 
 constexpr const char* exit_codes =
     "Exit codes: 0 pass, 1 failure, 2 bad usage or a failed write, 3 no verdict.";
@@ -58,7 +61,7 @@ Effort Options::effort() const {
 }
 
 std::optional<Options> parse_options(int argc, const char* const* argv, const std::string& version,
-                                     const Help& help, const Rank& rank) {
+                                     const Help& help, const Rank& rank, bool has_sycl) {
   Options options;
   options.rank = rank;
   options.program = std::filesystem::path(argv[0]).filename();
@@ -83,7 +86,7 @@ std::optional<Options> parse_options(int argc, const char* const* argv, const st
                   {"--reproducers", "DIR",
                    "Write a program and a bug report for each fault that shows", &reproducers},
                   {"--timeout", "SECONDS",
-                   "Fail a check that takes longer (default: 10, soak: 100)", &timeout},
+                   "Fail a check that takes longer (default: 10, soak or SYCL: 100)", &timeout},
                   {"--strict", "", "Fail on known defects and inconclusive checks too",
                    &options.strict},
                   {"--known-defects", "FILE", "Add the defects listed in this TOML file",
@@ -108,7 +111,8 @@ std::optional<Options> parse_options(int argc, const char* const* argv, const st
   if (rank.count > 1 && options.reproducers == reproducers) {
     options.reproducers += "/rank-" + std::to_string(rank.index);
   }
-  options.timeout = timeout.value_or(settings_of(options.tier).timeout);
+  options.timeout = timeout.value_or(
+      std::max(settings_of(options.tier).timeout, has_sycl ? least_sycl_timeout : 0));
   if (!(options.timeout > 0 && options.timeout <= longest_timeout)) {
     throw InputError("--timeout: give more than 0 and at most 86400 seconds");
   }
