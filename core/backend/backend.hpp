@@ -32,12 +32,14 @@ concept Backend = requires(Memory memory, std::size_t size, Environment& environ
   { B::has_system_scope } -> std::convertible_to<bool>;
   { B::has_int128 } -> std::convertible_to<bool>;
   { B::work_group_size } -> std::convertible_to<int>;
+  { B::looks_for_a_block } -> std::convertible_to<int>;
   { B::template has_seq_cst_accesses<int> } -> std::convertible_to<bool>;
   typename B::ManagedSpace;
   typename B::PinnedSpace;
 
   B::describe(environment);
   { B::warp_size() } -> std::same_as<int>;
+  { B::teams_at_once() } -> std::same_as<int>;
   { B::lacks(memory) } -> std::same_as<std::string>;
   { B::shares_atomics_with_host(memory) } -> std::same_as<bool>;
   { B::allocate(memory, size) } -> std::same_as<std::shared_ptr<std::byte>>;

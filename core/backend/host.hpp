@@ -5,6 +5,7 @@
 // get these answers in their host code.
 
 #include <Kokkos_Core.hpp>
+#include <climits>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -52,6 +53,8 @@ struct HostBackend {
   static constexpr bool has_int128 = true;
   // Not 0 where Kokkos's own choice could put a whole race in one block.
   static constexpr int work_group_size = 0;
+  // How often a block looks for others that have yet to start.
+  static constexpr int looks_for_a_block = 1 << 10;
 
   using ManagedSpace = Kokkos::HostSpace;
   using PinnedSpace = Kokkos::HostSpace;
@@ -61,6 +64,8 @@ struct HostBackend {
   // Adds the GPU, its address and its driver.
   static void describe(Environment& /*environment*/) {}
   static int warp_size() { return Kokkos::TeamPolicy<DefaultExecution>::vector_length_max(); }
+  // Bounded only where a few cores stand in for all the threads that Kokkos reports.
+  static int teams_at_once() { return INT_MAX; }
   // Why cells cannot live there; empty if they can.
   static std::string lacks(Memory memory) {
     return memory == Memory::own ? "" : "atomicheck knows this memory only on CUDA, HIP and SYCL";

@@ -22,6 +22,7 @@ struct SyclBackend : HostBackend {
   static constexpr bool has_system_scope = true;
   static constexpr bool has_int128 = false;
   static constexpr int work_group_size = 64;
+  static constexpr int looks_for_a_block = 1 << 18;  // outlasts the waking of a CPU's thread
 
   using ManagedSpace = Kokkos::SharedSpace;
   using PinnedSpace = Kokkos::SharedHostPinnedSpace;
@@ -39,6 +40,12 @@ struct SyclBackend : HostBackend {
   static int warp_size() {
     if (!device().is_cpu()) return HostBackend::warp_size();
     return static_cast<int>(device().get_info<sycl::info::device::native_vector_width_float>());
+  }
+
+  // Each core of a CPU finishes one work-group before it starts another.
+  static int teams_at_once() {
+    if (!device().is_cpu()) return HostBackend::teams_at_once();
+    return static_cast<int>(device().get_info<sycl::info::device::max_compute_units>());
   }
 
   static std::string lacks(Memory memory) {
@@ -94,8 +101,7 @@ struct SyclBackend : HostBackend {
       second.store(sign);
       return false;
     }
-    constexpr int looks = 1 << 18;  // outlasts the waking of a CPU device's sleeping thread
-    for (int look = 0; look < looks; ++look) {
+    for (int look = 0; look < looks_for_a_block; ++look) {
       if (second.load() == sign) return true;
     }
     return false;

@@ -2,6 +2,8 @@
 
 #include "atomicheck/detail/engine/evidence.hpp"
 
+#include <climits>
+
 #include "atomicheck/detail/engine/space/space.hpp"
 
 namespace atomicheck::detail {
@@ -34,12 +36,16 @@ Rounds run_until_evidence(Space& space, const Effort& effort,
 
 Result repeat_kernel(Space& space, int iterations, const Effort& effort,
                      const std::function<std::optional<Result>()>& run_kernel) {
-  Effort own = scaled(effort, space.is_device() ? Workload::device_kernel : Workload::host_kernel);
+  const bool is_cpu_device = space.teams_at_once() != INT_MAX;
+  const bool is_gpu = space.is_device() && !is_cpu_device;
+  // The lanes of one core count as one even if no other core runs, which is no evidence.
+  const int lanes = is_cpu_device ? space.warp_size() : 1;
+  Effort own = scaled(effort, is_gpu ? Workload::device_kernel : Workload::host_kernel);
   if (space.usable_threads() < 2) own.race_time = own.patience = {};
   if (space.agents() == Space::Agents::one_thread) own.evidence = 0;
   const Rounds rounds = run_until_evidence(space, own, [&](const Round& /*round*/) {
     std::optional<Result> failure = run_kernel();
-    const bool met = !failure && space.count_without_atomics(iterations) < iterations;
+    const bool met = !failure && space.count_without_atomics(iterations * lanes) < iterations;
     return RoundOutcome{std::move(failure), met ? 1U : 0U};
   });
   Result result = rounds.result("the threads hardly met: a non-atomic count lost updates");

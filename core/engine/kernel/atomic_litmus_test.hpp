@@ -73,9 +73,9 @@ struct AtomicLitmusTest {
                              met;
                        trusted::stagger(launch.nonce + id * setting.rounds + round);))
     KOKKOS_IF_ON_DEVICE((if (team.team_rank() == 0 && !setting.within_team) {
-      met =
-          trusted::meet(barrier, setting.testing_teams, met ? trusted::patient_device_spins : 0) &&
-          met;
+      met = trusted::meet(barrier, setting.testing_teams,
+                          met ? DeviceBackend::looks_for_a_block : 0) &&
+            met;
     } team.team_barrier();))
     return met;
   }

@@ -33,11 +33,13 @@ void draw_host_shape(LitmusSetting& setting, int threads, Random& random) {
   setting.rounds_per_barrier = power_of_two_up_to(4, random);
 }
 
-void draw_device_shape(LitmusSetting& setting, int threads, int warp, Random& random) {
+void draw_device_shape(LitmusSetting& setting, int threads, const Space& space, Random& random) {
+  if (!setting.within_team && space.teams_at_once() < setting.width) setting.width = 2;
   // Within a team each role gets whole warps, so that the roles run side by side.
-  const int least = warp * (setting.within_team ? setting.width : 1);
+  const int least = space.warp_size() * (setting.within_team ? setting.width : 1);
   setting.team_size = least * (1 + random.below(std::max(1, largest_team / least)));
-  const int teams = std::max(threads / setting.team_size, setting.width);
+  const int teams =
+      std::max(std::min(threads / setting.team_size, space.teams_at_once()), setting.width);
   const int groups = std::max(1, teams / setting.width / power_of_two_up_to(3, random));
   setting.testing_teams = groups * setting.width;
   setting.stressing_teams = random.one_in(3) ? 0 : random.below(teams - setting.testing_teams + 1);
@@ -57,7 +59,7 @@ LitmusSetting draw_setting(const Space& space, int roles, bool within_team, Rand
   LitmusSetting setting;
   setting.within_team = within_team;
   setting.width = threads >= roles ? roles : 2;
-  space.is_device() ? draw_device_shape(setting, threads, space.warp_size(), random)
+  space.is_device() ? draw_device_shape(setting, threads, space, random)
                     : draw_host_shape(setting, threads, random);
   setting.stride = power_of_two_up_to(5, random);
   const int instances = static_cast<int>(setting.instances());

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <climits>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -52,6 +53,7 @@ class Space {
   // How many of its threads can run at once.
   virtual int usable_threads() const { return concurrency(); }
   virtual int warp_size() const { return 1; }
+  virtual int teams_at_once() const { return INT_MAX; }
   // Why cells cannot live there; empty if they can.
   virtual std::string lacks(Memory /*memory*/) const { return {}; }
   // These two tell what is promised: see memory_promises.hpp.
