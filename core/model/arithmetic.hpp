@@ -105,6 +105,17 @@ KOKKOS_FUNCTION Real real_result(Op op, Real a, Real b) {
   }
 }
 
+// On a host, sycl::half truncates a float below 2^-13, so such a one is rounded for it.
+template <class T>
+KOKKOS_FUNCTION T nearest_half(float number) {
+#ifdef KOKKOS_ENABLE_SYCL
+  if (std::is_same_v<T, Half> && number > -0x1p-13F && number < 0x1p-13F) {
+    KOKKOS_IF_ON_HOST((return T(__builtin_rintf(number * 0x1p24F) * 0x1p-24F);))
+  }
+#endif
+  return T(number);
+}
+
 template <class Real>
 KOKKOS_FUNCTION Kokkos::complex<Real> complex_quotient(Real a, Real b, Real c, Real d) {
   // Scaled only where the squares could leave the range, so that other quotients stay exact.
@@ -158,7 +169,8 @@ KOKKOS_FUNCTION T computed(Op op, const T& cell, [[maybe_unused]] const T& opera
     result = integer_result(op, cell, operand);
   } else if constexpr (is_half<T>) {
     // float has over twice the digits of either 16-bit type, so rounding twice changes nothing.
-    result = T(real_result(op, static_cast<float>(cell), static_cast<float>(operand)));
+    result =
+        nearest_half<T>(real_result(op, static_cast<float>(cell), static_cast<float>(operand)));
   } else if constexpr (is_real<T>) {
     result = real_result(op, cell, operand);
   } else if constexpr (Components<T>::kind == Kind::complex) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 namespace atomicheck::detail {
 namespace {
@@ -34,6 +35,23 @@ Effect<Value> computes(const TypeModel& type, Call call, const Case& input) {
   return type.effect({other, call.form}, input.cell, input.operand, input.expected);
 }
 
+// Below 2^-13, the last place of a half is 2^-24.
+Effect<Value> truncates_small_results(const TypeModel& type, Call call, const Case& input) {
+  const auto cell = static_cast<float>(type.real(input.cell));
+  const auto operand = static_cast<float>(type.real(input.operand));
+  const float result = call.op == Op::mul ? cell * operand : cell / operand;
+  if (!(std::abs(result) < 0x1p-13F))
+    return type.effect(call, input.cell, input.operand, input.expected);
+  Value next = input.cell;
+  type.set_real(next, 0, std::trunc(result * 0x1p24F) * 0x1p-24F);
+  return effect_of_form(call.form, input.cell, next);
+}
+
+bool scales_a_half(const TypeModel& type, Call call) {
+  constexpr int half_digits = 11;
+  return type.kind == Kind::real && type.component.digits == half_digits &&
+         (call.op == Op::mul || call.op == Op::div);
+}
 bool is_compare_exchange(const TypeModel& /*type*/, Call call) {
   return call.op == Op::compare_exchange;
 }
@@ -46,6 +64,7 @@ constexpr auto wrong_models = std::to_array<WrongModel>({
     {"stores-nothing", is_any, stores_nothing},
     {"computes-xor", is_on_integers, computes<Op::bit_xor>},
     {"computes-bitwise-or", is_on_integers, computes<Op::bit_or>},
+    {"truncates-small-results", scales_a_half, truncates_small_results},
 });
 
 }  // namespace

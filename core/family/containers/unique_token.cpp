@@ -16,7 +16,7 @@ class TokenRun {
       : site_(site), kind_(kind), tokens_(make()), bench_(site) {}
 
   // A host's thread may hold only one token at a time. Sizes are powers of two, since on CUDA
-  // acquire() can hang at others (docs/findings.md).
+  // acquire() can hang at others (docs/findings.md). On SYCL it hangs at these too.
   Transcript replay(const Sequence& sequence, Model /*model*/) {
     Transcript transcript;
     const int size =
@@ -112,6 +112,7 @@ void add_token_checks(Catalog& catalog, const Site& site, TokenKind kind,
   add_sequence_check(catalog, site, id("sequence"), plan, [=](const Site& own) {
     return std::bind_front(&TokenRun::replay, std::make_shared<TokenRun>(own, kind, make));
   });
+  if (kind == TokenKind::bounded && site.space_name == "sycl") catalog.back().timeout_share = 0.25;
   if (kind != TokenKind::instance) return;
   add_observation(catalog, site, id("second_token"), [=](const Site& own) {
     return TokenRun(own, kind, make).observe_second_token();
