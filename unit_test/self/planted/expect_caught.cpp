@@ -8,6 +8,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "atomicheck/detail/result/check_id.hpp"
@@ -19,6 +20,9 @@ namespace {
 // A busy machine may keep threads apart, so a fault that survives a run gets further ones.
 constexpr int attempts = 8;
 constexpr int exit_skipped = 77;
+constexpr bool is_sycl = std::string_view(ATOMICHECK_DEFAULT_SPACE) == "sycl";
+// A SYCL runtime compiles a kernel at its first launch.
+constexpr const char* timeout = is_sycl ? "100" : "5";
 
 class Tally {
  public:
@@ -35,7 +39,9 @@ class Tally {
     checks_of_fault_[fault].insert(id);
     if (outcome != "fail") {
       // Only a lack of evidence excuses a survivor, and only if it never had any.
-      survivors_[id] |= outcome != "inconclusive" && outcome != "unexposed";
+      // SYCL's devices differ too much in their memory for each to run every check.
+      const bool cannot_run = is_sycl && outcome == "skipped";
+      survivors_[id] |= outcome != "inconclusive" && outcome != "unexposed" && !cannot_run;
       return;
     }
     survivors_.erase(id);
@@ -67,7 +73,7 @@ class Tally {
     if (checks == 0) complain("no fault is planted");
     for (const auto& [id, had_evidence] : survivors_) {
       if (had_evidence) complain(id + " survived");
-      if (!had_evidence) std::cout << id << " had no race to show in\n";
+      if (!had_evidence) std::cout << id << " had no chance to show\n";
     }
     std::cout << checks_of_fault_.size() << " distinct faults in " << checks << " checks, of which "
               << checks - survivors_.size() << " caught theirs\n";
@@ -85,7 +91,7 @@ int expect_caught(const std::vector<std::string>& words) {
   Tally tally({words.begin() + 2, words.end()});
   const Folder folder;
   for (int seed = 1; seed <= attempts && (seed == 1 || !tally.survivors().empty()); ++seed) {
-    run({words[0], "--timeout", "5", "--json", folder / "r.json", "--filter",
+    run({words[0], "--timeout", timeout, "--json", folder / "r.json", "--filter",
          "^\\w+/" + words[1] + '/', "--seed", std::to_string(seed),
          "--gtest_filter=" + (seed == 1 ? "*" : tally.survivors())});
     const nlohmann::json results = folder.json("r.json");

@@ -17,6 +17,13 @@
 
 namespace atomicheck::detail::planted {
 
+// For what is harmless on a CPU, which SYCL's device may be.
+#if defined(KOKKOS_ENABLE_SYCL) && !defined(KOKKOS_ARCH_INTEL_GPU)
+inline constexpr Where on_gpu = Where::nowhere;
+#else
+inline constexpr Where on_gpu = Where::device;
+#endif
+
 template <class T>
 KOKKOS_FUNCTION T call_right(Call call, T* cell, const T& operand, const T& expected) {
   if constexpr (is_integer<T> && !is_signed<T>) {

@@ -6,6 +6,7 @@
 
 #include "atomicheck/detail/engine/kernel/atomic_litmus_test.hpp"
 #include "atomicheck/detail/subject/synchronisation.hpp"
+#include "unit_test/self/planted/fault.hpp"
 #include "unit_test/self/planted/planted_faults.hpp"
 
 namespace atomicheck::detail::planted {
@@ -97,12 +98,12 @@ constexpr auto faults = std::to_array<PlantedOrderingFault>({
     {"memory_fence_scope_narrowed", memory_fence_scope_narrowed, "store_buffering", "memory_fence", Where::anywhere},
     {"seq_cst_weakened", seq_cst_weakened, "store_buffering", "seq_cst", Where::anywhere},
     {"seq_cst_fences_on_wrong_side", seq_cst_fences_on_wrong_side, "store_buffering", "seq_cst", Where::anywhere},
-    {"store_fence_dropped", store_fence_dropped, "message_passing", "fences", Where::device},
-    {"store_fence_scope_narrowed", store_fence_scope_narrowed, "message_passing", "fences", Where::device},
-    {"load_fence_dropped", load_fence_dropped, "message_passing", "fences", Where::device},
-    {"release_fence_on_wrong_side", release_fence_on_wrong_side, "message_passing", "acquire_release", Where::device},
-    {"release_order_dropped", release_order_dropped, "spin_lock", "acquire_release", Where::device},
-    {"acquire_exchange_order_dropped", acquire_exchange_order_dropped, "spin_lock", "acquire_release", Where::device},
+    {"store_fence_dropped", store_fence_dropped, "message_passing", "fences", on_gpu},
+    {"store_fence_scope_narrowed", store_fence_scope_narrowed, "message_passing", "fences", on_gpu},
+    {"load_fence_dropped", load_fence_dropped, "message_passing", "fences", on_gpu},
+    {"release_fence_on_wrong_side", release_fence_on_wrong_side, "message_passing", "acquire_release", on_gpu},
+    {"release_order_dropped", release_order_dropped, "spin_lock", "acquire_release", on_gpu},
+    {"acquire_exchange_order_dropped", acquire_exchange_order_dropped, "spin_lock", "acquire_release", on_gpu},
 });
 // clang-format on
 
@@ -111,6 +112,7 @@ constexpr auto faults = std::to_array<PlantedOrderingFault>({
 void add_fence_faults(Catalog& catalog) {
   LitmusTarget target = make_litmus_target<DefaultExecution, FaultySynchronisation>();
   for (const PlantedOrderingFault& planted : faults) {
+    if (planted.where == Where::nowhere) continue;
     if (planted.where == Where::device && !target.space->is_device()) continue;
     target.parameters = SubjectParameters::of(FaultySynchronisation{{}, planted.fault});
     Catalog checks;

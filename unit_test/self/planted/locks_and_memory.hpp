@@ -83,7 +83,11 @@ struct FloatAddDoesNothing : Fault<float, Op::add, Form::discard> {
 struct BusDoesNotCarryAnd : Fault<int, Op::bit_and> {
   static constexpr auto name = "bus_does_not_carry_and", caught_by = "memory";
   static constexpr Where where = Where::device;
+#ifdef KOKKOS_ENABLE_SYCL
+  static constexpr auto variant = "pinned";  // SYCL registers no memory
+#else
   static constexpr auto variant = "registered";
+#endif
   KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) { return racy(cell, operand); }
 };
 

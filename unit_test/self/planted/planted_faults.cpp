@@ -63,6 +63,7 @@ void add_planted_faults(Catalog& catalog, const Target& target, const MemoryLaun
                         std::vector<PlantedFault> faults) {
   add_generated(faults, target);
   for (const PlantedFault& fault : faults) {
+    if (fault.where == Where::nowhere) continue;
     if (fault.where == (target.space->is_device() ? Where::host : Where::device)) continue;
     add_catcher(catalog, family_of(target, launchers, fault), fault.name,
                 name_of(fault.faulty.call), fault.variant);

@@ -10,7 +10,7 @@
 
 namespace atomicheck::detail::planted {
 
-enum class Where : std::uint8_t { anywhere, host, device };
+enum class Where : std::uint8_t { anywhere, host, device, nowhere };
 enum FaultNumber : std::uint16_t { no_fault, not_atomic, wrong_return, first_hand_written };
 
 // The parameters of the planted subject.

@@ -60,7 +60,8 @@ struct AddSkipsZeroOperands : Fault<float, Op::add> {
 struct DoubleAddFlushesSubnormals : Fault<double, Op::add, Form::op_fetch> {
   static constexpr auto name = "double_add_flushes_subnormals", caught_by = "values";
   KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) {
-    return right(cell, operand != 0 && operand > -0x1p-1022 && operand < 0x1p-1022 ? 0 : operand);
+    // With `operand != 0 &&` and two bounds, icpx 2025.3 misses negative subnormals on a device.
+    return right(cell, Kokkos::abs(operand) < 0x1p-1022 ? 0 * operand : operand);
   }
 };
 

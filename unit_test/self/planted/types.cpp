@@ -19,6 +19,12 @@ namespace {
 
 using Execution = DefaultExecution;
 
+#if defined(KOKKOS_ENABLE_SYCL) && !defined(KOKKOS_IMPL_SYCL_DEVICE_GLOBAL_SUPPORTED)
+constexpr bool locks_do_nothing = true;
+#else
+constexpr bool locks_do_nothing = false;
+#endif
+
 template <class T>
 void add_type(Catalog& catalog, const char* name) {
   using S = PlantedSubject;
@@ -39,6 +45,13 @@ void add_type(Catalog& catalog, const char* name) {
     }
   }
   add_planted_faults(catalog, target, launchers, faults);
+  // A race on one cell would then fail without its fault too, which shows nothing.
+  if (locks_do_nothing && target.type.may_need_lock()) {
+    std::erase_if(catalog, [&](const Check& check) {
+      return check.id.type == name && check.id.family != "values" &&
+             check.id.family != "neighbours";
+    });
+  }
 }
 
 }  // namespace

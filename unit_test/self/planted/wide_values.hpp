@@ -73,7 +73,7 @@ struct WideExchangeStopsAt64Bytes : Fault<Long32, Op::exchange> {
 // A misaligned address, which costs a device its context.
 struct WordMaskedThroughWiderPointer : Fault<int, Op::bit_and, Form::discard> {
   static constexpr auto name = "word_masked_through_wider_pointer", caught_by = "values";
-  static constexpr Where where = Where::device;
+  static constexpr Where where = on_gpu;
   KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) {
     Kokkos::atomic_and(reinterpret_cast<unsigned long long*>(cell),
                        0xffffffff00000000 | unsigned(operand));

@@ -35,7 +35,11 @@ plant(Kokkos_Bitset.hpp "return !\\(atomic_fetch_or"
    return !(atomic_fetch_or")
 
 # token_shared, block_too_small, state_shared, position_not_saved
-plant(Kokkos_UniqueToken.hpp "return my_acquired_val" "return my_acquired_val / 2")
+set(shared_token "/ 2")
+if(Kokkos_ENABLE_SYCL)  # a CPU device never runs the holders of neighbouring tokens at once
+  set(shared_token "% 2")
+endif()
+plant(Kokkos_UniqueToken.hpp "return my_acquired_val" "return my_acquired_val ${shared_token}")
 plant(Kokkos_MemoryPool.hpp "= get_block_size_lg2\\(alloc_size\\)" "= get_block_size_lg2(alloc_size / 2)")
 plant(Kokkos_Random.hpp "Impl::Random_UniqueIndex<device_type>::get_state_idx\\(locks_\\)" "0")
 plant(Kokkos_Random.hpp "p_\\(state.state_idx_, 0\\) = state.p_" "")
