@@ -8,10 +8,6 @@
 #include <cstddef>
 #include <type_traits>
 
-#ifndef KNOB
-#define KNOB(name, value) value
-#endif
-
 #include "atomicheck/detail/reduce_by_key/arguments.hpp"
 
 // Whether a key out of range throws. The check costs a pass over the keys and waits for it.

@@ -15,9 +15,10 @@ class CommonKeys {
 
   static int table_bytes(Index cell_count) { return static_cast<int>(4 + cell_count); }
 
+  KOKKOS_FORCEINLINE_FUNCTION bool any() const { return numbers_ != nullptr; }
   // From 1, or 0 for a key that is not common.
   KOKKOS_FORCEINLINE_FUNCTION int number_of(std::uint32_t key) const {
-    return numbers_ == nullptr ? 0 : numbers_[key];
+    return any() ? numbers_[key] : 0;
   }
 
   // The whole team calls this. `counts` has a word for each cell, and is free again afterwards.

@@ -65,30 +65,16 @@ struct CudaTeam {
   }
   template <class T, class Scope>
   __device__ static void add(T* cell, T value, Scope /*scope*/) {
-#if MODE == 1 || MODE == 2
-    if constexpr (std::is_floating_point_v<T> && std::is_same_v<Scope, InScratch>) {
-      using W = std::conditional_t<sizeof(T) == 4, unsigned, unsigned long long>;
-      W* w = reinterpret_cast<W*>(cell);
-      W old = *(volatile W*)w;
-      for (;;) {
-        const W seen = atomicCAS(w, old, copy_bits<W>(copy_bits<T>(old) + value));
-        if (seen == old) return;
-        old = seen;
-        if (MODE == 2) break;
-      }
-    }
-#elif MODE == 3
-    if constexpr (std::is_floating_point_v<T> && std::is_same_v<Scope, InScratch>) {
-      using W = std::conditional_t<sizeof(T) == 4, unsigned, unsigned long long>;
-      W* w = reinterpret_cast<W*>(cell);
-      const W empty = W{1} << (8 * sizeof(W) - 1);
-      value += copy_bits<T>(atomicExch(w, empty));
-      const W left = atomicExch(w, copy_bits<W>(value));
-      if (left == empty) return;
-      value = copy_bits<T>(left);
-    }
-#endif
     atomicAdd(cell, value);
+  }
+  // Takes the bin's value out, and puts the sum back. Where collisions are rare, that beats the
+  // loop of atomicAdd. An empty bin holds -0.
+  __device__ static void add_to_quiet_bin(float* bin, float value) {
+    constexpr unsigned empty = 0x80000000;
+    auto* word = reinterpret_cast<unsigned*>(bin);
+    for (unsigned held = __float_as_uint(value); held != empty;)
+      held = atomicExch(
+          word, __float_as_uint(__uint_as_float(held) + __uint_as_float(atomicExch(word, empty))));
   }
   // Shared memory has no 64-bit add but a loop, which collisions slow down.
   __device__ static void add(unsigned long long* cell, unsigned long long value,

@@ -85,7 +85,7 @@ bool try_counters(const Execution& exec, const Items& items, const Target& cells
 // Scratch memory is taken from the first-level cache, which holds the loads in flight.
 template <class Execution>
 int modest_scratch_bytes(const Teams<Execution>& teams) {
-  return std::min(teams.most_scratch_bytes(), KNOB("SCRATCH", 128) << 10);
+  return std::min(teams.most_scratch_bytes(), 128 << 10);
 }
 
 template <class Kernel, class Execution>
@@ -100,7 +100,7 @@ void launch_with_all_bins(const Teams<Execution>& teams, Kernel kernel) {
   const Index slots = kernel.cells.count * kernel.cells.slots();
   kernel.stretch = stretch_for(kernel, teams, most_per_team);
   // An extreme is mostly read, and each copy would have to find it anew.
-  const int most_copies = is_extreme<decltype(kernel.op)> ? 1 : KNOB("COPIES", warp_size);
+  const int most_copies = is_extreme<decltype(kernel.op)> ? 1 : warp_size;
   const Index most_bins =
       std::min(modest_scratch_bytes(teams) / Kernel::bin_bytes, kernel.stretch) / warp_size *
       warp_size;
@@ -110,8 +110,8 @@ void launch_with_all_bins(const Teams<Execution>& teams, Kernel kernel) {
 
   const int common_bins = CommonKeys::most * warp_size;
   const int spread_bytes = bytes + common_bins * Kernel::bin_bytes + CommonKeys::table_bytes(slots);
-  if (Kernel::may_spread_common_keys && kernel.copies < KNOB("SPREAD", 16) &&
-      kernel.stretch >= 32 * teams.size && spread_bytes <= teams.most_scratch_bytes()) {
+  if (Kernel::may_spread_common_keys && kernel.copies < 16 && kernel.stretch >= 32 * teams.size &&
+      spread_bytes <= teams.most_scratch_bytes()) {
     kernel.spreads_common_keys = true;
     kernel.bin_count += common_bins;
     bytes = spread_bytes;
@@ -121,12 +121,11 @@ void launch_with_all_bins(const Teams<Execution>& teams, Kernel kernel) {
 
 template <class Execution, class Kernel>
 void launch_with_cache(const Teams<Execution>& teams, Kernel kernel) {
-  const int bytes = modest_scratch_bytes(teams) / (Kernel::looks_first ? KNOB("LOOK", 4) : 1);
+  const int bytes = modest_scratch_bytes(teams) / (Kernel::looks_first ? 4 : 1);
   while (2 * kernel.bin_count * Kernel::bin_bytes <= bytes) kernel.bin_count *= 2;
   // If the keys advance with the items, those of one stretch fill a third of the cache.
   const Index slots = kernel.cells.count * kernel.cells.slots();
-  kernel.stretch =
-      stretch_for(kernel, teams, kernel.items.count * kernel.bin_count / (KNOB("FILL", 3) * slots));
+  kernel.stretch = stretch_for(kernel, teams, kernel.items.count * kernel.bin_count / (3 * slots));
   teams.launch(static_cast<int>(divide_up(kernel.items.count, kernel.stretch)),
                kernel.bin_count * Kernel::bin_bytes, kernel);
 }
@@ -163,7 +162,7 @@ void reduce_on_device(const Execution& exec, const Op& op, const Items& items, c
     if (!fits && try_counters(exec, items, cells, buffer)) return;
   } else if constexpr (Items::pieces == 1 && Items::fixed_components == 0) {
     // The atomics of one item go out as one only if its slots lie side by side.
-    if (!fits && !cells.is_contiguous() && items.count >= KNOB("SIDE", 16) * cells.count) {
+    if (!fits && !cells.is_contiguous() && items.count >= 16 * cells.count) {
       const auto totals = Target::contiguous(
           cells.shape, filled(exec, buffer, cells.count * cells.slots(), identity_of<Value>(op)),
           cells.count);

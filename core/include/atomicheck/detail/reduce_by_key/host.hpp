@@ -316,10 +316,10 @@ void reduce_on_host(const Execution& exec, const Op& op, const Items& items, con
   const Index bins = (threads - (cells.is_contiguous() ? 1 : 0)) * cells.count * cells.slots();
   const Index deposits = items.count * items.components();
   const Owners in_order(cells.count, threads, true);
-  const bool bins_are_cheap = KNOB("CHEAP", 8) * bins <= deposits;
+  const bool bins_are_cheap = 8 * bins <= deposits;
   const bool are_local =
       !bins_are_cheap && keys_follow_items(items, cells.count, in_order, threads);
-  if (bins_are_cheap || (!are_local && bins <= KNOB("SPARSE", 2) * deposits)) {
+  if (bins_are_cheap || (!are_local && bins <= 2 * deposits)) {
     PrivateBins<Op, Items, Target>::run(exec, threads, op, items, cells, buffer);
   } else {
     OwnerComputes<Op, Items, Target>::run(

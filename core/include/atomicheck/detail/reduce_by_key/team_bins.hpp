@@ -84,6 +84,10 @@ struct TeamBins {
         slots_fit ? slot * copies + (team.rank() & (copies - 1)) : slot & (bin_count - 1);
     if (const int number = bins.common.number_of(slot); number != 0)
       bin = bin_count - number * warp_size + team.rank() % warp_size;
+    if constexpr (may_spread_common_keys && std::is_same_v<Value, float>) {
+      if (spreads_common_keys && !bins.common.any())
+        return Team::add_to_quiet_bin(bins.values + bin, value);
+    }
     if constexpr (!slots_fit) {
       std::uint32_t owner = peek(bins.owners + bin);
       if (owner == no_slot)

@@ -62,6 +62,9 @@ struct PortableTeam {
   KOKKOS_FUNCTION static void add(T* cell, T value, Scope scope) {
     desul::atomic_add(cell, value, desul::MemoryOrderRelaxed(), scope);
   }
+  KOKKOS_FUNCTION static void add_to_quiet_bin(float* bin, float value) {
+    add(bin, value, InScratch());
+  }
   KOKKOS_FUNCTION static std::uint32_t fetch_add(std::uint32_t* cell, std::uint32_t value,
                                                  InScratch scope) {
     return desul::atomic_fetch_add(cell, value, desul::MemoryOrderRelaxed(), scope);
