@@ -5,6 +5,7 @@
 
 #include <cstring>
 
+#include "atomicheck/detail/engine/kernel/launch.hpp"
 #include "atomicheck/detail/engine/space/spaces.hpp"
 #include "atomicheck/detail/family/containers/site.hpp"
 
@@ -60,8 +61,11 @@ struct CallsPerIteration {
 // Each iteration of a kernel calls `body` with `calls` numbers of its own. Waits for the kernel.
 template <class Execution, class Body>
 void launch_iterations(int iterations, int calls, const Body& body) {
-  Kokkos::parallel_for("atomicheck", Kokkos::RangePolicy<Execution>(0, iterations),
-                       CallsPerIteration<Body>{body, calls});
+  Kokkos::RangePolicy<Execution> policy(0, iterations);
+  // SYCL's own work-groups may be larger than a random pool (docs/findings.md).
+  if (chunk_size < Execution >> 1 && iterations > chunk_size<Execution>)
+    policy.set_chunk_size(chunk_size<Execution>);
+  Kokkos::parallel_for("atomicheck", policy, CallsPerIteration<Body>{body, calls});
   Kokkos::fence();
 }
 
