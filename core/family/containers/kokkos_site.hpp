@@ -63,8 +63,8 @@ template <class Execution, class Body>
 void launch_iterations(int iterations, int calls, const Body& body) {
   Kokkos::RangePolicy<Execution> policy(0, iterations);
   // SYCL's own work-groups may be larger than a random pool (docs/findings.md).
-  if (chunk_size < Execution >> 1 && iterations > chunk_size<Execution>)
-    policy.set_chunk_size(chunk_size<Execution>);
+  constexpr int chunk = chunk_size<Execution>;
+  if (chunk > 1 && iterations > chunk) policy.set_chunk_size(chunk);
   Kokkos::parallel_for("atomicheck", policy, CallsPerIteration<Body>{body, calls});
   Kokkos::fence();
 }
