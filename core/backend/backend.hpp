@@ -32,6 +32,7 @@ concept Backend = requires(Memory memory, std::size_t size, Environment& environ
   { B::has_system_scope } -> std::convertible_to<bool>;
   { B::has_int128 } -> std::convertible_to<bool>;
   { B::work_group_size } -> std::convertible_to<int>;
+  { B::has_locks } -> std::convertible_to<bool>;
   { B::looks_for_a_block } -> std::convertible_to<int>;
   { B::template has_seq_cst_accesses<int> } -> std::convertible_to<bool>;
   typename B::ManagedSpace;

@@ -53,6 +53,8 @@ struct HostBackend {
   static constexpr bool has_int128 = true;
   // Not 0 where Kokkos's own choice could put a whole race in one block.
   static constexpr int work_group_size = 0;
+  // Whether the locks of Kokkos's lock-based atomics do anything.
+  static constexpr bool has_locks = true;
   // How often a block looks for others that have yet to start.
   static constexpr int looks_for_a_block = 1 << 10;
 

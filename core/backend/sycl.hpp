@@ -22,6 +22,9 @@ struct SyclBackend : HostBackend {
   static constexpr bool has_system_scope = true;
   static constexpr bool has_int128 = false;
   static constexpr int work_group_size = 64;
+#ifndef KOKKOS_IMPL_SYCL_DEVICE_GLOBAL_SUPPORTED
+  static constexpr bool has_locks = false;
+#endif
   static constexpr int looks_for_a_block = 1 << 18;  // outlasts the waking of a CPU's thread
 
   using ManagedSpace = Kokkos::SharedSpace;

@@ -38,6 +38,7 @@ Site site_of(const char* subject = "kokkos") {
           subject,
           runs_on_host<Execution>,
           !is_serial<Execution>,
+          runs_on_host<Execution> || DeviceBackend::has_locks,
           space_of<Execution>,
           [] { return static_cast<int>(Execution().concurrency()); },
           [](std::size_t bytes) {

@@ -91,7 +91,10 @@ void ScatterRun::update(Random& random, int count, ScatterForm form, bool forces
     const std::string cell = text(access, listed(index, kind_.rank), ')');
     calls += spelled_update(kind_.operation, form, cell, shown(operand)) + "; ";
   }
-  const bool races = kind_.duplicated || kind_.atomic || forces_atomic;
+  // Where locks do nothing, the race shows that. A sequence is left to find other faults.
+  const bool needs_missing_lock = kind_.scalar == Scalar::complex64 && !bench_.site.has_locks &&
+                                  count < bench_.site.race_size();
+  const bool races = (kind_.duplicated || kind_.atomic || forces_atomic) && !needs_missing_lock;
   transcript.call(calls, "// ",
                   count > shown_updates ? text("and so on, ", count, " in all, ") : "",
                   races ? "in a kernel" : "in one iteration of a kernel");

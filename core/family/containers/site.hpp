@@ -25,6 +25,7 @@ struct Site {
   std::string subject;
   bool on_host = true;
   bool has_threads = true;
+  bool has_locks = true;
   Space& (*space)() = nullptr;
   int (*concurrency)() = nullptr;
   std::shared_ptr<void> (*allocate)(std::size_t bytes) = nullptr;

@@ -19,11 +19,7 @@ namespace {
 
 using Execution = DefaultExecution;
 
-#if defined(KOKKOS_ENABLE_SYCL) && !defined(KOKKOS_IMPL_SYCL_DEVICE_GLOBAL_SUPPORTED)
-constexpr bool locks_do_nothing = true;
-#else
-constexpr bool locks_do_nothing = false;
-#endif
+constexpr bool locks_do_nothing = !DeviceBackend::has_locks;
 
 template <class T>
 void add_type(Catalog& catalog, const char* name) {
