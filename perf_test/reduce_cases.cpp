@@ -100,8 +100,8 @@ std::optional<UserProblem> problem_from(const ProblemFlags& flags) {
 std::string why_not_timed(const UserProblem& problem) {
   return fmt::format(
       "this build cannot time a {} of {}{}. Counts need int, components need int, float or double, "
-      "and half "
-      "types need a device. Complex numbers are only summed. `--all --list` names the types.",
+      "and half types need a device. Complex numbers are only summed. `--all --list` names the "
+      "types.",
       problem.op, printable(problem.type), problem.shape.components > 1 ? " with components" : "");
 }
 

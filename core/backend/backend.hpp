@@ -34,6 +34,9 @@ concept Backend = requires(Memory memory, std::size_t size, Environment& environ
   { B::work_group_size } -> std::convertible_to<int>;
   { B::has_locks } -> std::convertible_to<bool>;
   { B::looks_for_a_block } -> std::convertible_to<int>;
+  { B::truncates_small_halves } -> std::convertible_to<bool>;
+  { B::token_search_may_hang } -> std::convertible_to<bool>;
+  { B::least_timeout } -> std::convertible_to<double>;
   { B::template has_seq_cst_accesses<int> } -> std::convertible_to<bool>;
   typename B::ManagedSpace;
   typename B::PinnedSpace;

@@ -57,6 +57,12 @@ struct HostBackend {
   static constexpr bool has_locks = true;
   // How often a block looks for others that have yet to start.
   static constexpr int looks_for_a_block = 1 << 10;
+  // Whether the host's conversion to half_t truncates a float below 2^-13.
+  static constexpr bool truncates_small_halves = false;
+  // Whether a UniqueToken of few tokens is known to search for ever.
+  static constexpr bool token_search_may_hang = false;
+  // The seconds that a check needs, whatever its tier.
+  static constexpr double least_timeout = 0;
 
   using ManagedSpace = Kokkos::HostSpace;
   using PinnedSpace = Kokkos::HostSpace;

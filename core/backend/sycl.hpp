@@ -26,6 +26,10 @@ struct SyclBackend : HostBackend {
   static constexpr bool has_locks = false;
 #endif
   static constexpr int looks_for_a_block = 1 << 18;  // outlasts the waking of a CPU's thread
+  static constexpr bool truncates_small_halves = true;
+  static constexpr bool token_search_may_hang = true;
+  // The runtime compiles each kernel in the first check that launches it, which can take 30 s.
+  static constexpr double least_timeout = 100;
 
   using ManagedSpace = Kokkos::SharedSpace;
   using PinnedSpace = Kokkos::SharedHostPinnedSpace;

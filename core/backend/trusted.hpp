@@ -44,7 +44,7 @@ KOKKOS_FORCEINLINE_FUNCTION std::uint32_t fetch_add(std::uint32_t* address, std:
 }
 
 inline constexpr int patient_host_spins = 1 << 19;  // outlasts the waking of a sleeping thread
-inline constexpr int patient_device_spins = 1 << 10;
+inline constexpr int patient_device_spins = HostBackend::looks_for_a_block;
 
 // Counts this thread in, and waits for the rest for at most `spins` looks: nobody promises that
 // they are running.

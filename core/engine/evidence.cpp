@@ -2,8 +2,6 @@
 
 #include "atomicheck/detail/engine/evidence.hpp"
 
-#include <climits>
-
 #include "atomicheck/detail/engine/space/space.hpp"
 
 namespace atomicheck::detail {
@@ -36,10 +34,9 @@ Rounds run_until_evidence(Space& space, const Effort& effort,
 
 Result repeat_kernel(Space& space, int iterations, const Effort& effort,
                      const std::function<std::optional<Result>()>& run_kernel) {
-  const bool is_cpu_device = space.teams_at_once() != INT_MAX;
-  const bool is_gpu = space.is_device() && !is_cpu_device;
+  const bool is_gpu = space.is_device() && !space.is_cpu_device();
   // The lanes of one core count as one even if no other core runs, which is no evidence.
-  const int lanes = is_cpu_device ? space.warp_size() : 1;
+  const int lanes = space.is_cpu_device() ? space.warp_size() : 1;
   Effort own = scaled(effort, is_gpu ? Workload::device_kernel : Workload::host_kernel);
   if (space.usable_threads() < 2) own.race_time = own.patience = {};
   if (space.agents() == Space::Agents::one_thread) own.evidence = 0;

@@ -3,7 +3,6 @@
 #include "atomicheck/detail/engine/race.hpp"
 
 #include <algorithm>
-#include <climits>
 #include <optional>
 #include <stdexcept>
 
@@ -167,7 +166,7 @@ Result run_trials(const Target& target, Call call, std::vector<Trial> trials, co
                   Random& random) {
   if (target.threads() < 2) return Result(Outcome::inconclusive, "the space runs only one thread");
   // Waiting in vain would also use up the patience of the races that follow.
-  if (target.is_in_one_team() && target.space->teams_at_once() != INT_MAX)
+  if (target.is_in_one_team() && target.space->is_cpu_device())
     return Result(Outcome::inconclusive, "the device runs a whole team on one core");
   Race race(target, call, effort, random);
   std::erase_if(trials, [&](const Trial& trial) { return race.needs_a_broken_rival(trial); });

@@ -8,6 +8,7 @@
 #include <cstring>
 #include <type_traits>
 
+#include "atomicheck/detail/backend/backend.hpp"
 #include "atomicheck/detail/model/call.hpp"
 #include "atomicheck/detail/model/types.hpp"
 
@@ -105,14 +106,14 @@ KOKKOS_FUNCTION Real real_result(Op op, Real a, Real b) {
   }
 }
 
-// On a host, sycl::half truncates a float below 2^-13, so such a one is rounded for it.
+// Where the conversion would truncate, the number is rounded for it.
 template <class T>
 KOKKOS_FUNCTION T nearest_half(float number) {
-#ifdef KOKKOS_ENABLE_SYCL
-  if (std::is_same_v<T, Half> && number > -0x1p-13F && number < 0x1p-13F) {
-    KOKKOS_IF_ON_HOST((return T(__builtin_rintf(number * 0x1p24F) * 0x1p-24F);))
+  if constexpr (DeviceBackend::truncates_small_halves && std::is_same_v<T, Half>) {
+    if (number > -0x1p-13F && number < 0x1p-13F) {
+      KOKKOS_IF_ON_HOST((return T(__builtin_rintf(number * 0x1p24F) * 0x1p-24F);))
+    }
   }
-#endif
   return T(number);
 }
 

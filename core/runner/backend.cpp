@@ -37,6 +37,8 @@ void start_kokkos(std::vector<std::string> flags, Environment& environment) {
   describe_running_kokkos(environment);
 }
 
+double least_timeout() { return DeviceBackend::least_timeout; }
+
 void stop_kokkos() {
   if (!Kokkos::is_finalized()) Kokkos::finalize();
 }

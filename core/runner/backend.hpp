@@ -21,13 +21,17 @@ Environment describe_build();
 void start_kokkos(std::vector<std::string> flags, Environment& environment);
 void stop_kokkos();
 
+// The seconds that a check on this backend needs, whatever its tier.
+double least_timeout();
+
 // The same as data, so that a program which runs no kernel need not link Kokkos.
 struct Runtime {
   Environment (*describe)() = nullptr;
   void (*start)(std::vector<std::string> flags, Environment& environment) = nullptr;
   void (*stop)() = nullptr;
+  double (*least_timeout)() = [] { return 0.0; };
 };
 
-inline constexpr Runtime kokkos_runtime{describe_build, start_kokkos, stop_kokkos};
+inline constexpr Runtime kokkos_runtime{describe_build, start_kokkos, stop_kokkos, least_timeout};
 
 }  // namespace atomicheck::detail

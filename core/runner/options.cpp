@@ -34,8 +34,6 @@ Tier parse_tier(const std::string& name) {
 }
 
 constexpr double longest_timeout = 86400;
-// A SYCL runtime compiles each kernel in the first check that launches it, which can take 30 s.
-constexpr double least_sycl_timeout = 100;
 
 constexpr const char* exit_codes =
     "Exit codes: 0 pass, 1 failure, 2 bad usage or a failed write, 3 no verdict.";
@@ -61,7 +59,7 @@ Effort Options::effort() const {
 }
 
 std::optional<Options> parse_options(int argc, const char* const* argv, const std::string& version,
-                                     const Help& help, const Rank& rank, bool has_sycl) {
+                                     const Help& help, const Rank& rank, double least_timeout) {
   Options options;
   options.rank = rank;
   options.program = std::filesystem::path(argv[0]).filename();
@@ -111,8 +109,7 @@ std::optional<Options> parse_options(int argc, const char* const* argv, const st
   if (rank.count > 1 && options.reproducers == reproducers) {
     options.reproducers += "/rank-" + std::to_string(rank.index);
   }
-  options.timeout = timeout.value_or(
-      std::max(settings_of(options.tier).timeout, has_sycl ? least_sycl_timeout : 0));
+  options.timeout = timeout.value_or(std::max(settings_of(options.tier).timeout, least_timeout));
   if (!(options.timeout > 0 && options.timeout <= longest_timeout)) {
     throw InputError("--timeout: give more than 0 and at most 86400 seconds");
   }

@@ -53,6 +53,6 @@ struct Help {
 // Nothing if the command line only asked for help, which has then been printed. Throws an
 // InputError.
 std::optional<Options> parse_options(int argc, const char* const* argv, const std::string& version,
-                                     const Help& help, const Rank& rank, bool has_sycl);
+                                     const Help& help, const Rank& rank, double least_timeout);
 
 }  // namespace atomicheck::detail

@@ -96,8 +96,8 @@ int run_program(int argc, char** argv, const Program& program) {
       unfinished.environment = describe_run(program.runtime, rank);
       const std::string version = fmt::format("atomicheck {}, for Kokkos {}", ATOMICHECK_VERSION,
                                               unfinished.environment.kokkos_version);
-      const bool has_sycl = unfinished.environment.kokkos_devices.find("SYCL") != std::string::npos;
-      options = parse_options(argc, argv, version, help_of(program), rank, has_sycl);
+      options = parse_options(argc, argv, version, help_of(program), rank,
+                              program.runtime.least_timeout());
       if (!options || print_kokkos_help(program.runtime, options->kokkos_flags))
         return int{exit_pass};
       if (!only_lists(*options)) supersede_old_files();

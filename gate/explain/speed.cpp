@@ -14,8 +14,8 @@
 namespace atomicheck::detail::gate {
 namespace {
 
-// A strategy that gains less is not worth a change of code.
-constexpr double least_gain = 3;
+// The rows are not the user's own problem, so only a large gain is likely to carry over.
+constexpr double least_transferable_gain = 3;
 
 bool is_instruction_class(const Entry& entry) {
   return entry.id.family == "codegen" && entry.id.subject == "kokkos" &&
@@ -94,7 +94,7 @@ void advise_on_reductions(const Question& question, const Run& run, Answer& answ
   const std::string operation = question.operation();
   const Measurements rows =
       rows_about(question, run, "reduce", operation == "add" ? "sum" : operation);
-  std::pair<double, std::string> best(least_gain, "");
+  std::pair<double, std::string> best(least_transferable_gain, "");
   for (const auto& [text, row] : rows) {
     const bool is_portable =
         is_among(RowName(text).axis("strategy"),

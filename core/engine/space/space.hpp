@@ -54,6 +54,8 @@ class Space {
   virtual int usable_threads() const { return concurrency(); }
   virtual int warp_size() const { return 1; }
   virtual int teams_at_once() const { return INT_MAX; }
+  // Whether it is a device whose teams each run on one core of a processor.
+  bool is_cpu_device() const { return teams_at_once() != INT_MAX; }
   // Why cells cannot live there; empty if they can.
   virtual std::string lacks(Memory /*memory*/) const { return {}; }
   // These two tell what is promised: see memory_promises.hpp.

@@ -39,6 +39,7 @@ Site site_of(const char* subject = "kokkos") {
           runs_on_host<Execution>,
           !is_serial<Execution>,
           runs_on_host<Execution> || DeviceBackend::has_locks,
+          !runs_on_host<Execution> && DeviceBackend::token_search_may_hang,
           space_of<Execution>,
           [] { return static_cast<int>(Execution().concurrency()); },
           [](std::size_t bytes) {

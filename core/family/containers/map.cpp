@@ -19,7 +19,7 @@ void add_map_checks(Catalog& catalog, const Site& site, MapKind kind, MakeDriver
                     {MapRun::insert, MapRun::insert, MapRun::insert, MapRun::insert, MapRun::insert,
                      MapRun::erase, MapRun::erase, MapRun::misplace, MapRun::find, MapRun::find,
                      MapRun::clear, MapRun::copy, MapRun::reset_flag}};
-  // Kokkos's rehash may lose keys that collide (docs/findings.md).
+  // A rehash may lose keys that collide, which has a check of its own.
   if (!is_set) plan.kinds.insert(plan.kinds.end(), 2, MapRun::rehash);
   add_sequence_check(catalog, site, id("sequence"), plan, replay);
   add_race_check(catalog, site, id(is_set ? "overflow" : "race"), [=](const Site& own) {
@@ -29,6 +29,10 @@ void add_map_checks(Catalog& catalog, const Site& site, MapKind kind, MakeDriver
         };
   });
   if (is_set) {
+    add_race_check(catalog, site, id("rehash"), [=](const Site& own) {
+      return std::bind_front(&MapRun::rehash_nearly_full,
+                             std::make_shared<MapRun>(own, kind, make));
+    });
     Check& check = catalog.emplace_back();
     check.id = id("erase");
     check.run = [=](const Effort& /*effort*/, Random& /*random*/) {

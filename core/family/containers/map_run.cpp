@@ -75,6 +75,30 @@ Transcript MapRun::race_to_overflow(Random& random, Result& defect) {
   return transcript_;
 }
 
+Transcript MapRun::rehash_nearly_full(Random& random, Result& defect) {
+  constexpr int keys = 109;  // the most for which Kokkos chooses a capacity of 128
+  transcript_ = {};
+  start(400);
+  insert_in_order(calls_from(MapCall::Kind::insert, {insert, {keys - 1, random.below(256)}}),
+                  false);
+  rehash_to(0);
+
+  // The known defect: some inserts of the rehash fail, and it returns true all the same.
+  const std::vector<MapCall> entries = read_entries();
+  if (!transcript_.failed() && entries.size() < model_.size() && map_->failed_insert()) {
+    Transcript shown = transcript_;
+    shown.require(false, "rehash() returned true, and kept ", entries.size(), " of ", keys,
+                  " keys");
+    defect = failure("rehash-drops-failed-inserts", shown.message());
+    std::erase_if(model_, [&](const auto& entry) {
+      return std::ranges::count(entries, entry.first, &MapCall::key) == 0;
+    });
+    failed_insert_ = true;
+  }
+  compare(entries);
+  return transcript_;
+}
+
 Result MapRun::erase_from_set() {
   constexpr int keys = 10;
   replay({{create}, {insert, {keys - 1}}, {erase, {keys - 1}}}, Model::right);

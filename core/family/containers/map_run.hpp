@@ -32,6 +32,8 @@ class MapRun {
   Transcript race(Random& random);
   // Inserts more keys than fit, erases all, and inserts again.
   Transcript race_to_overflow(Random& random, Result& defect);
+  // Rehashes into the least capacity, which Kokkos does by parallel inserts.
+  Transcript rehash_nearly_full(Random& random, Result& defect);
 
   // Erases from a set, which must write no values.
   Result erase_from_set();

@@ -54,7 +54,9 @@ void take_scatter_step(ScatterRun& run, const ScatterKind& kind, ScatterDefect p
       break;
     case scatter_step::update: {
       Random random(second);
-      run.update(random, 1 + first % 128, form_from(third, kind.operation), fourth % 4 == 3);
+      // Where locks do nothing, the race shows that. A sequence is left to find other faults.
+      run.update(random, 1 + first % 128, form_from(third, kind.operation), fourth % 4 == 3,
+                 run.needs_missing_lock() ? Launch::in_order : Launch::in_parallel);
       break;
     }
     case scatter_step::contribute:
@@ -103,7 +105,7 @@ Transcript race_scatter(ScatterBench& bench, Random& random) {
   run.wrap(0, extents, false);
   // A non-duplicated, non-atomic ScatterView may race only through access<ScatterAtomic>().
   run.update(random, bench.site.race_size(), form_from(random.below(21), kind.operation),
-             !kind.duplicated && !kind.atomic);
+             !kind.duplicated && !kind.atomic, Launch::in_parallel);
   run.contribute(0, false);
   run.compare_memory();
   return run.transcript;
@@ -115,7 +117,7 @@ std::string observe_reuse(ScatterBench& bench) {
   Random random(0);
   const Number before = run.first_cell(0);
   run.wrap(0, {1, 1, 1}, false);
-  run.update(random, 1, ScatterForm::pre_increment, false);
+  run.update(random, 1, ScatterForm::pre_increment, false, Launch::in_parallel);
   const bool is_early = run.first_cell(0) != before;
   run.contribute(0, false);
   const Number once = run.first_cell(0);

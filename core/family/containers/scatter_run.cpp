@@ -74,7 +74,8 @@ void ScatterRun::allocate(const Extents& extents, bool on_instance) {
   own_.assign(size(), kind_.duplicated ? identity_of(kind_.operation) : fresh_value());
 }
 
-void ScatterRun::update(Random& random, int count, ScatterForm form, bool forces_atomic) {
+void ScatterRun::update(Random& random, int count, ScatterForm form, bool forces_atomic,
+                        Launch wanted) {
   constexpr int shown_updates = 3;
   const char* access = forces_atomic ? "s.access<ScatterAtomic>()(" : "s.access()(";
   std::vector<ScatterUpdate> updates;
@@ -91,10 +92,8 @@ void ScatterRun::update(Random& random, int count, ScatterForm form, bool forces
     const std::string cell = text(access, listed(index, kind_.rank), ')');
     calls += spelled_update(kind_.operation, form, cell, shown(operand)) + "; ";
   }
-  // Where locks do nothing, the race shows that. A sequence is left to find other faults.
-  const bool needs_missing_lock = kind_.scalar == Scalar::complex64 && !bench_.site.has_locks &&
-                                  count < bench_.site.race_size();
-  const bool races = (kind_.duplicated || kind_.atomic || forces_atomic) && !needs_missing_lock;
+  const bool races =
+      wanted == Launch::in_parallel && (kind_.duplicated || kind_.atomic || forces_atomic);
   transcript.call(calls, "// ",
                   count > shown_updates ? text("and so on, ", count, " in all, ") : "",
                   races ? "in a kernel" : "in one iteration of a kernel");

@@ -36,7 +36,8 @@ class ScatterRun {
 
   void wrap(int view, const Extents& extents, bool on_instance);
   void allocate(const Extents& extents, bool on_instance);
-  void update(Random& random, int count, ScatterForm form, bool forces_atomic);
+  // In parallel only if that is wanted, and the ScatterView allows it.
+  void update(Random& random, int count, ScatterForm form, bool forces_atomic, Launch wanted);
   void contribute(int view, bool on_instance);
   void reset(bool on_instance);
   void reset_except(int view, bool on_instance);
@@ -49,6 +50,9 @@ class ScatterRun {
   // The View that a non-duplicated ScatterView updates in place.
   std::optional<int> aliased() const { return aliased_; }
   const Extents& extents() const { return extents_; }
+  bool needs_missing_lock() const {
+    return kind_.scalar == Scalar::complex64 && !bench_.site.has_locks;
+  }
   // Whether a further step could overflow or round.
   bool nears_limits() const;
   Number first_cell(int view) const;

@@ -26,6 +26,7 @@ struct Site {
   bool on_host = true;
   bool has_threads = true;
   bool has_locks = true;
+  bool token_search_may_hang = false;
   Space& (*space)() = nullptr;
   int (*concurrency)() = nullptr;
   std::shared_ptr<void> (*allocate)(std::size_t bytes) = nullptr;

@@ -112,7 +112,7 @@ void add_token_checks(Catalog& catalog, const Site& site, TokenKind kind,
   add_sequence_check(catalog, site, id("sequence"), plan, [=](const Site& own) {
     return std::bind_front(&TokenRun::replay, std::make_shared<TokenRun>(own, kind, make));
   });
-  if (kind == TokenKind::bounded && site.space_name == "sycl") catalog.back().timeout_share = 0.25;
+  if (kind == TokenKind::bounded && site.token_search_may_hang) catalog.back().timeout_share = 0.25;
   if (kind != TokenKind::instance) return;
   add_observation(catalog, site, id("second_token"), [=](const Site& own) {
     return TokenRun(own, kind, make).observe_second_token();

@@ -23,10 +23,11 @@ set(accessor View/MDSpan/Kokkos_MDSpan_Accessor.hpp)
 plant(${accessor} "MemoryOrderRelaxed, MemoryScope>" "MemoryOrderRelaxed, desul::MemoryScopeDevice>")
 plant(${accessor} "return p \\+ i" "return p + static_cast<unsigned>(i)")
 
-# add_not_atomic, clear_keeps_entries, failure_not_flagged
+# add_not_atomic, clear_keeps_entries, failure_not_flagged, rehash_drops_entries
 plant(Kokkos_UnorderedMap.hpp "Kokkos::atomic_add\\(values.data\\(\\) \\+ values_idx, v\\)" "values(values_idx) += v")
 plant(Kokkos_UnorderedMap.hpp "m_available_indexes.clear\\(\\)" "")
 plant(Kokkos_UnorderedMap.hpp "failed_insert_ref = true" "failed_insert_ref = !is_set")
+plant(Kokkos_UnorderedMap.hpp "if \\(curr_size\\)" "if (curr_size && !is_set)")
 
 # spare_bits_set, and set_not_atomic, which spares a map: its capacity is a multiple of 128
 plant(Kokkos_Bitset.hpp "if \\(m_last_block_mask\\)" "if (false)")

@@ -109,7 +109,8 @@ Catalog make_catalog() {
 #endif
   plant(all, add_map<E, MapKind::int_to_double>,
         {{"race", "add_not_atomic"}, {"sequence", "clear_keeps_entries"}});
-  plant(all, add_map<E, MapKind::colliding_set>, {{"overflow", "failure_not_flagged"}});
+  plant(all, add_map<E, MapKind::colliding_set>,
+        {{"overflow", "failure_not_flagged"}, {"rehash", "rehash_drops_entries"}});
   plant(all, add_bitset<E>, {{"race", "set_not_atomic"}, {"sequence", "spare_bits_set"}});
   plant(all, add_tokens<E, TokenKind::global>, {{"race", "token_shared"}, {"sequence", "none"}});
   plant(all, add_memory_pool<E>, {{"race", "block_too_small"}, {"sequence", "block_too_small"}});
