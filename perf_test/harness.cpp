@@ -10,6 +10,7 @@
 
 #include "atomicheck/detail/result/files.hpp"
 #include "atomicheck/detail/result/input_error.hpp"
+#include "atomicheck/detail/result/missing_locks.hpp"
 #include "atomicheck/detail/result/pattern.hpp"
 #include "atomicheck/detail/result/report.hpp"
 #include "atomicheck/detail/result/text.hpp"
@@ -163,6 +164,8 @@ int measure(const Rows& rows, const BenchOptions& options, const Environment& en
   }
   if (!options.prints_summary) shown.replay(*benchmark::CreateDefaultDisplayReporter());
   const int code = report_wrong_results(measurements);
+  if (code == exit_fail && !environment.space_without_locks.empty())
+    fmt::print(stderr, "{}\n", missing_locks::note());
   if (code == exit_pass && options.budget == Seconds::zero() && !options.list && !was_interrupted)
     fmt::print(stderr, "Every result is right.\n");
   writes_stream ? write_output(options.output, saved.text(options.output_format))

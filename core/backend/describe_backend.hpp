@@ -50,6 +50,8 @@ inline void describe_running_kokkos(Environment& environment) {
     environment.threads[space_name<Execution>()] = Execution().concurrency();
   });
   DeviceBackend::describe(environment);
+  if (!DeviceBackend::has_locks)
+    environment.space_without_locks = space_name<Kokkos::DefaultExecutionSpace>();
 }
 
 }  // namespace atomicheck::detail

@@ -34,6 +34,7 @@ struct Environment {
   std::string job;
   int process = 0;
   std::map<std::string, int> threads;  // by space
+  std::string space_without_locks;     // if there is one; files have `kokkos_options` instead
 };
 
 // The processor that the text of /proc/cpuinfo describes. Empty if it names none.

@@ -5,6 +5,8 @@
 #include <sstream>
 #include <utility>
 
+#include "atomicheck/detail/result/missing_locks.hpp"
+
 namespace atomicheck::detail {
 namespace {
 
@@ -53,6 +55,7 @@ std::vector<TypeDefect> defects_for(const PreparedType& prepared,
   const bool before_5 = kokkos.first < 5;
   const bool on_cuda = space.name() == "cuda";
   const bool is_locked = !prepared.lock_free;
+  const bool has_locks = space.name() != prepared.environment.space_without_locks;
   const bool is_loose_word = type.is_under_aligned() && (type.size == 4 || type.size == 8);
   // Some operations choose by size whether to lock, and others also by alignment.
   const bool is_partly_locked =
@@ -83,7 +86,8 @@ std::vector<TypeDefect> defects_for(const PreparedType& prepared,
   add(is_locked && on_cuda, "divergent-lanes-deadlock",
       "an update of this type never returns if two groups of a warp's lanes are in it at once. "
       "Update the members one by one.");
-  add(is_locked, "lock-table-per-library",
+  add(is_locked && !has_locks, missing_locks::id, missing_locks::advice);
+  add(is_locked && has_locks, "lock-table-per-library",
       "shared libraries with hidden visibility do not share this type's locks. Update each cell "
       "from one library only.");
   add(loops_for_extremes, "losing-max-reads-another-type",

@@ -5,7 +5,9 @@ set(_atomicheck_kernels_target atomicheck_self_test_kernels)
 add_library(atomicheck_test_programs STATIC program.cpp)
 target_link_libraries(atomicheck_test_programs
   PUBLIC atomicheck_headers nlohmann_json::nlohmann_json GTest::gmock)
-target_compile_options(atomicheck_test_programs PUBLIC -O0)
+if(NOT Kokkos_ENABLE_SYCL)  # its CPU device crashes in a lock-based atomic that is not optimised
+  target_compile_options(atomicheck_test_programs PUBLIC -O0)
+endif()
 list(GET atomicheck_spaces 0 default_space)
 target_compile_definitions(atomicheck_test_programs PUBLIC ATOMICHECK_DEFAULT_SPACE="${default_space}")
 

@@ -9,6 +9,7 @@
 #include <functional>
 #include <map>
 
+#include "atomicheck/detail/result/missing_locks.hpp"
 #include "atomicheck/detail/result/text.hpp"
 #include "atomicheck/detail/user/kernel/findings.hpp"
 #include "atomicheck/detail/user/kernel/values.hpp"
@@ -74,7 +75,9 @@ class Collisions {
   // How many iterations one thread runs in a small part of the budget.
   std::int64_t affordable_count() {
     constexpr std::int64_t most = 1 << 30;  // the places of host threads have 32 bits
-    for (std::int64_t count = std::min<std::int64_t>(launches_.iterations, 256);;) {
+    std::int64_t count = std::min<std::int64_t>(launches_.iterations, 256);
+    // A runtime may load or compile the kernel at its first launch.
+    for (bool is_first = true;; is_first = false) {
       double cost = 0;
       result_of([&] {
         cost = -check_.spent();
@@ -88,8 +91,9 @@ class Collisions {
             "The functor reaches an output through another object, so it ran on the outputs "
             "themselves, and writes outside their allocations were not looked for.");
       }
-      if (count == launches_.iterations || count >= most || cost > 0.01) return count;
-      count = std::min(launches_.iterations, count * 4);
+      const bool is_costly = cost > 0.01;
+      if (count == launches_.iterations || count >= most || (is_costly && !is_first)) return count;
+      if (!is_costly) count = std::min(launches_.iterations, count * 4);
     }
   }
 
@@ -171,6 +175,9 @@ class Collisions {
           value_text(output, &spread.reference()[cells[0]]), findings_.orders);
       if (cells.size() > 1)
         text += fmt::format("\n{} cells of the View differ", with_commas(cells.size()));
+      if (check_.kernel.space == check_.kernel.environment.space_without_locks &&
+          output.value_size != 4 && output.value_size != 8)
+        text += '\n' + missing_locks::note();
       findings_.races.push_back(failure("race", text));
     }
   }
@@ -185,12 +192,14 @@ class Collisions {
     if (team.size > 0 && !team.any_size) {
       findings_.notes.emplace_back(
           "The policy fixes the team size, so races within a team were not looked for, except by "
-          "the "
-          "predicate. If the kernel is meant for every size, set any_team_size.");
+          "the predicate. If the kernel is meant for every size, set any_team_size.");
     }
     const auto is_shared = [](const Output& output) { return !output.per_thread; };
     if (!wrote_) {
       findings_.no_verdict = wrote_nothing;
+    } else if (findings_.no_verdict.empty() && team.any_size && check_.kernel.is_cpu_device) {
+      findings_.no_verdict =
+          "the device runs a whole team on one core, so a race within a team cannot show";
     } else if (findings_.no_verdict.empty() && meetings_ < least_meetings &&
                std::any_of(layout_.outputs().begin(), layout_.outputs().end(), is_shared)) {
       findings_.no_verdict = fmt::format(

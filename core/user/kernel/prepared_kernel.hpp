@@ -83,6 +83,7 @@ struct PreparedKernel {
   std::vector<Output> outputs;
   std::string space;
   int threads = 1;
+  bool is_cpu_device = false;
   Environment environment;
 
   std::shared_ptr<std::byte> (*allocate)(std::size_t size) = nullptr;

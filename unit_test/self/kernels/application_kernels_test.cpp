@@ -59,6 +59,9 @@ TEST_P(ApplicationKernel, IsTracedRightly) {
 TEST_P(ApplicationKernel, IsCollidedRightly) {
   const double seconds = detail::runs_on_host<Kokkos::DefaultExecutionSpace> ? 0.5 : 10;
   const KernelReport right = check(KernelMethod::collide, false, seconds);
+  if (::testing::PrintToString(right).find("known defect sycl-locks-do-nothing") !=
+      std::string::npos)
+    GTEST_SKIP() << right;
   EXPECT_FALSE(right.failed()) << right;
   const KernelReport broken = check(KernelMethod::collide, true, seconds);
   EXPECT_FALSE(broken.passed()) << broken;

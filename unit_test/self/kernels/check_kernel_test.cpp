@@ -4,8 +4,11 @@
 
 #include <Kokkos_DynRankView.hpp>
 #include <atomicheck/gtest.hpp>
+#include <chrono>
 #include <csignal>
+#include <mutex>
 #include <stdexcept>
+#include <thread>
 
 #include "unit_test/self/kernels/application_kernels.hpp"
 #include "unit_test/self/program.hpp"
@@ -21,6 +24,13 @@ MATCHER_P(Reports, words, "") {
   return ::testing::PrintToString(arg).find(words) != std::string::npos;
 }
 MATCHER(Passes, "") { return arg.passed(); }
+
+// An older Kokkos stores through a compare-exchange loop, which looks like any atomic update.
+auto reports_stores(const char* words) {
+  return ::testing::AnyOf(
+      Reports(words),
+      Reports(KOKKOS_VERSION < 50200 ? "NO VERDICT on kernel: a depends on the order" : words));
+}
 
 using Host = Kokkos::DefaultHostExecutionSpace;
 using HostInts = Kokkos::View<int*, Kokkos::HostSpace>;
@@ -116,7 +126,7 @@ TEST_F(TracedKernel, FindsAClaimMadeOfALoadAndAStore) {
                     [&](int i) {
                       if (Kokkos::atomic_load(&a(0)) == 0) Kokkos::atomic_store(&a(0), i + 1);
                     }),
-              Reports("makes several calls on it, which are not atomic together"));
+              reports_stores("makes several calls on it, which are not atomic together"));
 }
 
 TEST_F(TracedKernel, FindsACapacityThatIsCheckedAndThenTaken) {
@@ -160,7 +170,7 @@ TEST_F(TracedKernel, NeedsAPredicateWhereTheOrderMatters) {
               Reports("FAIL the predicate is false"));
 
   const Body last_wins = [&](int i) { Kokkos::atomic_store(&a(0), i + 1); };
-  EXPECT_THAT(check(100, last_wins), Reports("so the last one wins"));
+  EXPECT_THAT(check(100, last_wins), reports_stores("so the last one wins"));
   EXPECT_THAT(check(100, last_wins, [&] { return a(0) > 0; }), Passes());
 }
 
@@ -226,6 +236,7 @@ TEST_F(TracedKernel, FindsAMissingBarrier) {
 }
 
 TEST_F(TracedKernel, FindsABarrierThatNotAllThreadsReach) {
+  if (detail::is_serial<Host>) GTEST_SKIP() << "its teams have one thread";
   using Teams = Kokkos::TeamPolicy<Host>;
   const std::function<void(const Teams::member_type&)> body = [&](const Teams::member_type& team) {
     a(0) = 1;
@@ -267,6 +278,19 @@ TEST(CheckKernel, CollidingFindsAWriteOutsideTheView) {
   EXPECT_THAT(check_on_host(
                   {.method = KernelMethod::collide}, 11, [&](int i) { a.data()[i] = 1; }, a),
               Reports("a(10), outside the View's 10 cells"));
+}
+
+TEST(CheckKernel, ASlowFirstLaunchDoesNotMakeASample) {
+  const HostInts a("a", 1000);
+  std::once_flag loaded;
+  const Body body = [&](int i) {
+    std::call_once(loaded, [] { std::this_thread::sleep_for(std::chrono::milliseconds(400)); });
+    a(i) = i;
+  };
+  // Only a run of the whole kernel is put to the predicate.
+  EXPECT_THAT(check_on_host({.predicate = [] { return false; }, .method = KernelMethod::collide},
+                            1000, body, a),
+              Reports("FAIL the predicate is false"));
 }
 
 TEST(CheckKernel, RefusesBadOptions) {

@@ -85,13 +85,14 @@ constexpr bool has_one_thread = detail::is_serial<Kokkos::DefaultExecutionSpace>
 TEST(OwnOverload, FailsOneThatForgetsAMemberAndFollowsTheHeader) {
   const auto report = check_type(vectors<md::DeclaredAfter>());
   EXPECT_FALSE(report.passed());
-  EXPECT_THAT(report, AllOf(Says("failed: your own atomic_add\n"),
+  EXPECT_THAT(report, AllOf(Says(has_locks ? "failed: your own atomic_add\n"
+                                           : "failed: your own atomic_add,"),
                             Says("The application's atomic_add gives wrong results")));
 }
 
 TEST(OwnOverload, PassesAComponentWiseAddAndSaysWhatItWasNotMixedWith) {
   EXPECT_THAT(check_type(vectors<md::DeclaredBefore>()),
-              AllOf(PassesUnlessBusy(), Says("checked: your own atomic_add, atomic_fetch_add"),
+              AllOf(PassesIfLocksWork(), Says("checked: your own atomic_add, atomic_fetch_add"),
                     Says("other calls on a cell beside your own atomic_add")));
 }
 

@@ -38,6 +38,7 @@ std::vector<std::string> defects_of(const Use& use) {
   prepared.target.type.operations.fill(true);
   prepared.lock_free = use.lock_free;
   prepared.environment.kokkos_version = use.kokkos;
+  prepared.environment.space_without_locks = "sycl";
   const KnownDefects listed = KnownDefects::built_in();
   std::vector<std::string> ids;
   for (const TypeDefect& defect :
@@ -56,6 +57,12 @@ TEST(TypeDefects, OfLocksDependOnTheSpaceAndTheCalls) {
                           "lock-table-per-library"));
   EXPECT_THAT(defects_of({"cuda", "5.2.2", 8, 8, true, {"add", "compare_exchange", "load"}}),
               ElementsAre());
+}
+
+TEST(TypeDefects, OfASpaceWithoutLocks) {
+  EXPECT_THAT(defects_of({"sycl", "4.7.1", 72, 8, false, {"add"}}),
+              ElementsAre("sycl-locks-do-nothing"));
+  EXPECT_THAT(defects_of({"sycl", "4.7.1", 8, 8, true, {"add"}}), ElementsAre());
 }
 
 TEST(TypeDefects, OfAlignmentAreKokkos4s) {

@@ -7,6 +7,8 @@
 #include <sstream>
 #include <string>
 
+#include "atomicheck/detail/backend/backend.hpp"
+
 namespace atomicheck::testing {
 
 inline std::string text_of(const TypeReport& report) {
@@ -23,5 +25,13 @@ MATCHER(PassesUnlessBusy, "") {
 }
 
 MATCHER_P(Says, words, "") { return text_of(arg).find(words) != std::string::npos; }
+
+inline constexpr bool has_locks = detail::DeviceBackend::has_locks;
+
+// For a lock-based type.
+MATCHER(PassesIfLocksWork, "") {
+  if (has_locks) return ::testing::Value(arg, PassesUnlessBusy());
+  return !arg.passed() && ::testing::Value(arg, Says("known defect sycl-locks-do-nothing: "));
+}
 
 }  // namespace atomicheck::testing

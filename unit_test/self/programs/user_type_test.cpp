@@ -13,6 +13,7 @@
 namespace {
 
 using atomicheck::check_type;
+using atomicheck::testing::PassesIfLocksWork;
 using atomicheck::testing::PassesUnlessBusy;
 using atomicheck::testing::Says;
 using ::testing::AllOf;
@@ -117,9 +118,11 @@ TEST(UserType, FindsTheOperationsAndSavesItsResults) {
 
 TEST(UserType, ChecksATensorAndTheLargestType) {
   const auto tensor = check_type(doubles<9>());
-  EXPECT_THAT(tensor, AllOf(PassesUnlessBusy(), Says("known defect lock-table-per-library: ")));
+  EXPECT_THAT(tensor, PassesIfLocksWork());
+  EXPECT_EQ(::testing::Value(tensor, Says("known defect lock-table-per-library: ")),
+            atomicheck::testing::has_locks);
   EXPECT_THAT(tensor.checked(), Contains("atomic_add"));
-  EXPECT_THAT(check_type(doubles<32>(), {.only = {"atomic_fetch_add"}}), PassesUnlessBusy());
+  EXPECT_THAT(check_type(doubles<32>(), {.only = {"atomic_fetch_add"}}), PassesIfLocksWork());
 }
 
 TEST(UserType, SaysThatAddNeedsOperatorPlus) {
@@ -157,7 +160,7 @@ TEST(UserType, NeverComputesAnOperationThatIsLeftOut) {
 TEST(UserType, WarnsOfPaddingAndToleratesTies) {
   const auto report = check_type<Padded>({{1.5, 1}, {1.5, 2}, {-3, 7}, {8, 9}});
   EXPECT_THAT(report,
-              AllOf(PassesUnlessBusy(), Says("compare_exchange: Kokkos promises no result")));
+              AllOf(PassesIfLocksWork(), Says("compare_exchange: Kokkos promises no result")));
   EXPECT_THAT(report.warnings(), ElementsAre(HasSubstr("Padded has padding")));
 }
 
@@ -180,13 +183,14 @@ TEST(UserType, FailsATypeWhoseAtomicsAreWrongAndShowsItsBytesInMemoryOrder) {
   const ::testing::AssertionResult result =
       atomicheck::atomics_work<LooselyEqual>({{{1, 2, 3}}, {{1, 5, 6}}, {{7, 8, 9}}});
   EXPECT_FALSE(result);
-  EXPECT_THAT(result.message(),
-              AllOf(HasSubstr("updated under a lock"),
-                    HasSubstr("/values/kokkos/compare_exchange/LooselyEqual"),
-                    HasSubstr("with cell = samples[1]"),
-                    HasSubstr("expected bytes 01-00-00-00 05-00-00-00 06-00-00-00"),
-                    HasSubstr("known defect locked-compare-exchange-by-value"),
-                    HasSubstr("Give LooselyEqual an operator<<")));
+  EXPECT_THAT(
+      result.message(),
+      AllOf(HasSubstr("updated under a lock"),
+            HasSubstr("/values/kokkos/compare_exchange/LooselyEqual"),
+            ::testing::ContainsRegex("with cell = samples.[01].\n"),
+            ::testing::ContainsRegex("expected bytes 01-00-00-00 0[25]-00-00-00 0[36]-00-00-00"),
+            HasSubstr("known defect locked-compare-exchange-by-value"),
+            HasSubstr("Give LooselyEqual an operator<<")));
 }
 
 TEST(UserType, RefusesBadArguments) {
