@@ -46,6 +46,7 @@ if(PROJECT_IS_TOP_LEVEL)
   enable_testing()
 endif()
 
+include(cmake/NvccWrapper.cmake)
 include(cmake/Libraries.cmake)
 if(NOT ATOMICHECK_GATE_ONLY)
   include(cmake/Kokkos.cmake)

@@ -22,13 +22,7 @@ if(Kokkos_ENABLE_CUDA)
 endif()
 if(Kokkos_ENABLE_CUDA AND Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
   find_program(ATOMICHECK_NVCC nvcc HINTS ${CUDAToolkit_BIN_DIR} REQUIRED)
-  # nvcc_wrapper is no host compiler, and names its own.
-  set(host_compiler ${CMAKE_CXX_COMPILER})
-  execute_process(COMMAND ${CMAKE_CXX_COMPILER} --show -c probes.cpp OUTPUT_VARIABLE shown ERROR_QUIET)
-  if(shown MATCHES "-ccbin ([^ \n]+)")
-    set(host_compiler ${CMAKE_MATCH_1})
-  endif()
-  set(compile ${ATOMICHECK_NVCC} -ccbin ${host_compiler} -forward-unknown-to-host-compiler
+  set(compile ${ATOMICHECK_NVCC} -ccbin ${atomicheck_host_compiler} -forward-unknown-to-host-compiler
               -x cu -ptx -extended-lambda $<$<BOOL:${Kokkos_ENABLE_CUDA_RELOCATABLE_DEVICE_CODE}>:-rdc=true>)
   set(architecture_flag -arch)
   set(depfile_flags -MD -MF)
