@@ -50,7 +50,9 @@ set_target_properties(atomicheck_example PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(atomicheck_example PRIVATE atomicheck::core)
 
 add_test(NAME self.setup COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/setup.sh ${PROJECT_SOURCE_DIR} ${CMAKE_COMMAND})
-set_tests_properties(self.setup PROPERTIES LABELS self)
+add_test(NAME self.nvcc_wrapper COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/nvcc_wrapper.sh ${PROJECT_SOURCE_DIR}
+  ${CMAKE_COMMAND} -G ${CMAKE_GENERATOR})
+set_tests_properties(self.setup self.nvcc_wrapper PROPERTIES LABELS self)
 
 if(PROJECT_IS_TOP_LEVEL AND ATOMICHECK_INSTALL)
   foreach(way archive git)
