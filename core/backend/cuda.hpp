@@ -58,7 +58,14 @@ struct CudaBackend : GpuBackend {
   __device__ static Bits exchange(Bits* bits, Bits wanted) {
     Bits old = 0;
     if constexpr (sizeof(Bits) == 2) {
-      for (Bits seen = 0; (seen = atomicCAS(bits, old, wanted)) != old;) old = seen;
+      // Clang 19 has no atomicCAS of this width (llvm#99646).
+      for (Bits seen = 0;; old = seen) {
+        asm volatile("atom.cas.b16 %0, [%1], %2, %3;"
+                     : "=h"(seen)
+                     : "l"(bits), "h"(old), "h"(wanted)
+                     : "memory");
+        if (seen == old) break;
+      }
     } else {
       old = atomicExch(bits, wanted);
     }
