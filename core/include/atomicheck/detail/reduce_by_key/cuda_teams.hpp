@@ -61,7 +61,11 @@ struct CudaTeam {
 
   template <class T>
   __device__ static T load_earlier_value(const T* cell) {
+#ifdef __NVCC__
     return __ldca(cell);
+#else
+    return peek(cell);  // Clang has no __ldca
+#endif
   }
   template <class T, class Scope>
   __device__ static void add(T* cell, T value, Scope /*scope*/) {
