@@ -127,6 +127,10 @@ function(_atomicheck_add_libraries program sources)
       target_link_libraries(${library} PRIVATE $<TARGET_NAME_IF_EXISTS:CUDA::cudart>)
       target_link_options(${library} PRIVATE
         $<$<BOOL:${Kokkos_ENABLE_HIP}>:--hip-link> $<$<BOOL:${Kokkos_ENABLE_SYCL}>:-fsycl>)
+    elseif(Kokkos_ENABLE_CUDA AND NOT on_device)
+      # Relocatable device code must be linked by nvcc, which would take in all of a static Kokkos.
+      target_link_options(${library} PRIVATE $<TARGET_PROPERTY:Kokkos::kokkoscore,INTERFACE_LINK_OPTIONS>)
+      target_link_libraries(${library} PRIVATE $<TARGET_NAME_IF_EXISTS:CUDA::cudart>)
     else()
       target_link_libraries(${library} PRIVATE Kokkos::kokkos)
     endif()
