@@ -19,7 +19,7 @@ struct TeamCounters {
   static constexpr std::uint32_t bits = 4;
   static constexpr std::uint32_t per_word = 32 / bits;
   static constexpr std::uint32_t full = (1 << bits) - 1;
-  static constexpr int unroll = 16;
+  static constexpr int unroll = 128 / sizeof(Key);  // half of a thread's registers
 
   Items items;
   Target cells;
