@@ -20,6 +20,8 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_SIZEOF_VOID_P EQUAL 8 AND
   endif()
   if(Kokkos_ENABLE_CUDA AND Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
     list(TRANSFORM flags REPLACE "^-S$" "SHELL:-Xcompiler -S")
+    # Behind nvcc, the probes' attribute `flatten` leaves calls.
+    list(APPEND flags -finline-limit=10000 --param=inline-unit-growth=1000)
   elseif(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP)
     list(APPEND flags --cuda-host-only)
   endif()
