@@ -21,7 +21,10 @@ template <int subject, int op, int form, int order_and_scope, int bits, int numb
           char... type_name>
 __global__ void atomicheck_probe(T* cell, const T operand, const T expected, T* returned,
                                  short* data) {
-  constexpr Call call{static_cast<Op>(op), static_cast<Form>(form)};
+  // In relocatable device code, nvcc would load a call that is initialised as a whole from memory.
+  Call call = load_call;
+  call.op = static_cast<Op>(op);
+  call.form = static_cast<Form>(form);
   constexpr Ordering ordering = Ordering::of(order_and_scope);
   // Each lane has its own cell, or the compiler would merge the calls of a warp.
   T* own = cell + threadIdx.x;
