@@ -32,6 +32,10 @@ foreach(space IN LISTS atomicheck_spaces)
       ${launcher} ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:atomicheck> --filter ^${space}/${family}/)
     # Racing tests need the cores to themselves.
     set_tests_properties(${space}.${family} PROPERTIES LABELS "${space};${family}" RUN_SERIAL ON)
+    if(space STREQUAL "serial")
+      set_tests_properties(${space}.${family} PROPERTIES
+        SKIP_REGULAR_EXPRESSION "every check was skipped: the space has only one thread")
+    endif()
   endforeach()
 endforeach()
 

@@ -2,8 +2,10 @@
 
 #include "atomicheck/detail/runner/backend.hpp"
 
-#include <Kokkos_Core.hpp>
+#include <sched.h>
 
+#include <Kokkos_Core.hpp>
+#include <algorithm>
 #include <cstdlib>
 
 #include "atomicheck/detail/backend/describe_backend.hpp"
@@ -20,6 +22,11 @@ Environment describe_build() {
 void start_kokkos(std::vector<std::string> flags, Environment& environment) {
   // OpenMP has read its settings by now. This only spares the user Kokkos's advice on binding.
   setenv("OMP_PROC_BIND", "false", 0);
+#if defined(KOKKOS_ENABLE_THREADS) && !defined(KOKKOS_ENABLE_HWLOC)
+  // Unasked, this Kokkos starts one thread, which can race with none. It takes up to 512.
+  if (cpu_set_t cores; sched_getaffinity(0, sizeof cores, &cores) == 0)
+    setenv("KOKKOS_NUM_THREADS", std::to_string(std::min(CPU_COUNT(&cores), 512)).c_str(), 0);
+#endif
 
   flags.insert(flags.begin(), "atomicheck");
   std::vector<char*> arguments(flags.size() + 1);

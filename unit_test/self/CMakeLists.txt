@@ -26,6 +26,11 @@ function(add_self_suites program)
     LABELS self PASS_REGULAR_EXPRESSION "Running 0 tests")
 endfunction()
 
+# Without hwloc, Kokkos's Threads would start one thread in the tests that start Kokkos themselves.
+if(Kokkos_ENABLE_THREADS)
+  set(two_threads ENVIRONMENT KOKKOS_NUM_THREADS=2)
+endif()
+
 add_subdirectory(containers)
 add_subdirectory(causes)
 add_subdirectory(engine)

@@ -9,4 +9,4 @@ target_link_libraries(atomicheck_user_kernels PUBLIC atomicheck::core GTest::gmo
 target_link_libraries(atomicheck-check-kernel-tests PRIVATE atomicheck_test_programs)
 add_dependencies(atomicheck-check-kernel-tests atomicheck-gate)
 add_test(NAME self.CheckKernel COMMAND atomicheck-check-kernel-tests)
-set_tests_properties(self.CheckKernel PROPERTIES LABELS self RUN_SERIAL ON)
+set_tests_properties(self.CheckKernel PROPERTIES LABELS self RUN_SERIAL ON ${two_threads})

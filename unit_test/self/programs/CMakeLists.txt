@@ -26,4 +26,4 @@ _atomicheck_add_kernels(atomicheck_user_types own_function_test.cpp type_defects
 target_link_libraries(atomicheck_user_types PUBLIC atomicheck::core atomicheck_lists atomicheck_test_programs)
 add_dependencies(atomicheck-user-type-tests atomicheck-gate)
 add_test(NAME self.UserType COMMAND atomicheck-user-type-tests)
-set_tests_properties(self.UserType PROPERTIES LABELS self RUN_SERIAL ON)
+set_tests_properties(self.UserType PROPERTIES LABELS self RUN_SERIAL ON ${two_threads})

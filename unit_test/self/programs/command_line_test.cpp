@@ -134,7 +134,7 @@ TEST(CommandLine, RunsInProcess) {
 TEST(CommandLine, OneThreadIsInconclusive) {
   if (space != "openmp" && space != "threads") GTEST_SKIP() << "needs a parallel host backend";
   const std::vector<std::string> arguments{"--kokkos-num-threads=1", "--filter",
-                                           "kokkos/fetch_add/int$"};
+                                           '^' + space + "/.*kokkos/fetch_add/int$"};
   const Finished run = atomicheck(arguments);
   EXPECT_EQ(run.code, 3);
   EXPECT_THAT(run.output, HasSubstr(": 1 pass, 0 fail, 1 inconclusive"));
