@@ -3,6 +3,7 @@
 // The benchmark rows against those of the baseline.
 
 #include <algorithm>
+#include <functional>
 #include <tuple>
 
 #include "gate/compare_speed.hpp"
@@ -16,11 +17,29 @@ using Verdict = Comparison::Verdict;
 constexpr double significance = 0.05;
 constexpr double like_meetings = 2;  // the factor within which threads count as equally far apart
 
+// In a race to raise or lower one floating cell, a loop of compare-exchanges takes most of the time
+// at a launch's start, and later calls only read. On a GPU the rate then grows with the launch.
+bool rate_depends_on_size(const RowName& row) {
+  return row.axis("cell") == "shared" && row.axis("replaces") == "yes" &&
+         (row.axis("type") == "float" || row.axis("type") == "double");
+}
+
+struct Sample {
+  double size;  // of its launches, or 0 if that does not matter
+  double seconds_per_meeting;
+  double rate;
+};
+
 // A row's repetitions in several runs.
 struct Samples {
-  std::vector<double> rates;
-  std::vector<double> seconds_per_meeting;
+  std::vector<Sample> all;
   std::string peer;
+
+  std::vector<double> rates() const {
+    std::vector<double> rates(all.size());
+    std::transform(all.begin(), all.end(), rates.begin(), std::mem_fn(&Sample::rate));
+    return rates;
+  }
 };
 
 using SamplesByRow = std::map<std::string, Samples>;
@@ -31,10 +50,12 @@ SamplesByRow pool(const Group& runs) {
     for (const auto& [name, row] : run->rows) {
       if (row.rates.empty()) continue;
       Samples& samples = pooled[name];
-      samples.rates.insert(samples.rates.end(), row.rates.begin(), row.rates.end());
-      samples.seconds_per_meeting.insert(samples.seconds_per_meeting.end(),
-                                         row.seconds_per_meeting.begin(),
-                                         row.seconds_per_meeting.end());
+      const bool by_size = rate_depends_on_size(RowName(name));
+      for (std::size_t i = 0; i < row.rates.size(); ++i) {
+        const bool off_host = row.seconds_per_meeting[i] == 0;
+        samples.all.push_back({by_size && off_host ? row.items_per_launch[i] : 0,
+                               row.seconds_per_meeting[i], row.rates[i]});
+      }
       samples.peer = row.peer;
     }
   }
@@ -53,20 +74,21 @@ Group baselines_for(const Run& run, const std::vector<Run>& baselines) {
   return same_toolchain.empty() ? same_hardware : same_toolchain;
 }
 
-// Groups the repetitions by how far apart their threads were, and keeps the groups that both have.
+// Groups the repetitions by their size and by how far apart their threads were, and keeps the
+// groups that both have.
 Strata like_with_like(const Samples& now, const Samples& before) {
-  std::vector<std::tuple<double, double, bool>> all;
+  std::vector<std::tuple<double, double, double, bool>> all;
   for (const Samples* side : {&now, &before}) {
-    for (std::size_t i = 0; i < side->rates.size(); ++i)
-      all.emplace_back(side->seconds_per_meeting[i], side->rates[i], side == &now);
+    for (const Sample& sample : side->all)
+      all.emplace_back(sample.size, sample.seconds_per_meeting, sample.rate, side == &now);
   }
   std::sort(all.begin(), all.end());
   Strata strata;
-  double limit = 0;
-  for (const auto& [meeting, rate, is_now] : all) {
-    if (strata.empty() || meeting > limit) {
+  std::pair<double, double> limit;
+  for (const auto& [size, meeting, rate, is_now] : all) {
+    if (strata.empty() || std::pair(size, meeting) > limit) {
       strata.emplace_back();
-      limit = meeting * like_meetings;
+      limit = {size, meeting * like_meetings};
     }
     (is_now ? strata.back().a : strata.back().b).push_back(rate);
   }
@@ -118,11 +140,12 @@ void compare_rows(const Policy& policy, BuildComparison& build,
   for (const auto& [name, before] : pool(build.baselines)) {
     if (!now.contains(name)) continue;
     const Strata strata = like_with_like(now.at(name), before);
-    const Strata shown = strata.empty() ? Strata{{now.at(name).rates, before.rates}} : strata;
+    const Strata shown = strata.empty() ? Strata{{now.at(name).rates(), before.rates()}} : strata;
     Comparison& comparison = build.rows[name];
     comparison.after = upper_decile(shown, &Stratum::a);
     comparison.before = upper_decile(shown, &Stratum::b);
     comparison.has_like_repetitions = !strata.empty();
+    comparison.depends_on_size = before.all.front().size != 0;
     if (strata.empty()) continue;
     like[name] = strata;
     ratios.push_back(comparison.ratio());

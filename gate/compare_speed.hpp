@@ -19,6 +19,7 @@ struct Comparison {
   double before = 1;  // per second
   double after = 1;
   bool has_like_repetitions = false;  // both sides have some whose threads were as far apart
+  bool depends_on_size = false;       // so that like repetitions also have launches of one size
   std::string peer;                   // if empty, the median of all rows stands in
   double peer_ratio = 1;
 

@@ -98,7 +98,11 @@ const char* name_of(SpeedVerdict verdict) {
 std::string Comparison::text() const {
   std::string change = fmt::format("from {} to {}, {} the baseline", rate_text(before),
                                    rate_text(after), ratio_text(ratio()));
-  if (!has_like_repetitions) return change + "; its threads were not as far apart as there";
+  if (!has_like_repetitions) {
+    return change + (depends_on_size
+                         ? "; its rate depends on the size of its launches, which differs"
+                         : "; its threads were not as far apart as there");
+  }
   constexpr double least_worth_telling = 1.1;
   if (std::max(peer_ratio, 1 / peer_ratio) < least_worth_telling) return change;
   return fmt::format("{}; {} is at {}", change,

@@ -187,6 +187,7 @@ void read_rows(const Tree& tree, Run& run) {
     require(std::isnormal(rate) && rate > 0, "a rate is not a positive number");
     row.rates.push_back(rate);
     row.seconds_per_meeting.push_back(number_at(repetition, "seconds_per_meeting"));
+    row.items_per_launch.push_back(number_at(repetition, "items_per_launch"));
     row.peer = text_at(repetition, "label");
   }
   for (const auto& [name, row] : run.rows) {

@@ -32,6 +32,7 @@ struct Measurement {
   std::vector<double> rates;  // per second, one for each repetition
   std::string error;
   std::vector<double> seconds_per_meeting = {};  // of each rate, if read from a file
+  std::vector<double> items_per_launch = {};     // likewise
 };
 
 using Measurements = std::map<std::string, Measurement>;
