@@ -197,9 +197,9 @@ class Collisions {
     const auto is_shared = [](const Output& output) { return !output.per_thread; };
     if (!wrote_) {
       findings_.no_verdict = wrote_nothing;
-    } else if (findings_.no_verdict.empty() && team.any_size && check_.kernel.is_cpu_device) {
+    } else if (findings_.no_verdict.empty() && team.any_size && team.has_one_core) {
       findings_.no_verdict =
-          "the device runs a whole team on one core, so a race within a team cannot show";
+          "the space runs a whole team on one core, so a race within a team cannot show";
     } else if (findings_.no_verdict.empty() && meetings_ < least_meetings &&
                std::any_of(layout_.outputs().begin(), layout_.outputs().end(), is_shared)) {
       findings_.no_verdict = fmt::format(

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <Kokkos_Core.hpp>
-#include <climits>
 #include <stdexcept>
 #include <type_traits>
 
@@ -118,7 +117,6 @@ PreparedKernel prepare_space() {
   using Space = typename Execution::memory_space;
   PreparedKernel kernel;
   kernel.space = space_name<Execution>();
-  kernel.is_cpu_device = !runs_on_host<Execution> && DeviceBackend::teams_at_once() != INT_MAX;
   kernel.allocate = allocate_in<Space>;
   kernel.upload = copy_bytes<Space, Kokkos::HostSpace>;
   kernel.download = copy_bytes<Kokkos::HostSpace, Space>;

@@ -48,6 +48,7 @@ struct IterationOrder {
 struct TeamShape {
   int size = 0;  // as it is traced; 0 without teams
   bool any_size = false;
+  bool has_one_core = false;  // even at the largest size
   std::size_t barrier_bytes = 0;
   std::size_t scratch_bytes = 0;
 };
@@ -83,7 +84,6 @@ struct PreparedKernel {
   std::vector<Output> outputs;
   std::string space;
   int threads = 1;
-  bool is_cpu_device = false;
   Environment environment;
 
   std::shared_ptr<std::byte> (*allocate)(std::size_t size) = nullptr;

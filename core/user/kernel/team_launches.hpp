@@ -4,6 +4,7 @@
 #include <Kokkos_Core.hpp>
 #include <algorithm>
 #include <array>
+#include <climits>
 #include <impl/Kokkos_HostThreadTeam.hpp>
 #include <string>
 #include <vector>
@@ -12,6 +13,11 @@
 #include "atomicheck/detail/user/kernel/prepared_kernel.hpp"
 
 namespace atomicheck::detail {
+
+template <class Execution>
+inline constexpr bool has_traceable_teams =
+    std::is_same_v<typename Kokkos::TeamPolicy<Execution>::member_type,
+                   Kokkos::Impl::HostThreadTeamMember<Execution>>;
 
 // A team of Kokkos's host backends, of any size, whatever the number of threads in their pool.
 class HostTeam {
@@ -131,15 +137,19 @@ class TeamLaunches final : public Launches {
   TeamLaunches(const Policy& policy, const Functor& original, bool any_size)
       : functor(original), space(policy.space()), policy_(policy) {
     iterations = policy.league_size();
-    can_trace = has_host_teams;
+    can_trace = has_traceable_teams<Execution>;
     team_shape.any_size = any_size || policy.impl_auto_team_size();
     const int size = team_shape.size = team_shape.any_size ? 4 : policy.team_size();
-    if constexpr (has_host_teams) {
+    if constexpr (has_traceable_teams<Execution>) {
       // Serial does not tell the scratch of a thread from that of a team.
       const int share = team_shape.any_size ? size : 1;
       team_shape.barrier_bytes = HostTeam::barrier_bytes(size);
       team_shape.scratch_bytes = share * (policy.scratch_size(0) + policy.scratch_size(1)) +
                                  Kokkos::Impl::FunctorTeamShmemSize<Functor>::value(functor, size);
+    } else if constexpr (runs_on_host<Execution>) {
+      team_shape.has_one_core = policy.team_size_max(functor, Kokkos::ParallelForTag()) == 1;
+    } else {
+      team_shape.has_one_core = DeviceBackend::teams_at_once() != INT_MAX;
     }
   }
 
@@ -154,7 +164,7 @@ class TeamLaunches final : public Launches {
 
   // Teams of one meet each other, and the threads of a larger team meet in its scratch.
   std::uint64_t collide(const IterationOrder& order, int round) const override {
-    if constexpr (has_host_teams) {
+    if constexpr (has_traceable_teams<Execution>) {
       if (team_shape.any_size ? round % 4 != 1 : team_shape.size == 1) {
         TeamsOfOne<Policy, Functor> lone{functor, order, Meeting<Execution>(round), team_shape,
                                          policy_.league_size()};
@@ -178,16 +188,16 @@ class TeamLaunches final : public Launches {
   }
 
   void place_team([[maybe_unused]] int team, [[maybe_unused]] std::byte* memory) override {
-    if constexpr (has_host_teams) teams_[team].place(team_shape, memory);
+    if constexpr (has_traceable_teams<Execution>) teams_[team].place(team_shape, memory);
   }
 
   void join_team([[maybe_unused]] int team, [[maybe_unused]] int rank) override {
-    if constexpr (has_host_teams) teams_[team][rank].organize_team(team_shape.size);
+    if constexpr (has_traceable_teams<Execution>) teams_[team][rank].organize_team(team_shape.size);
   }
 
   void call([[maybe_unused]] std::int64_t iteration, [[maybe_unused]] int team,
             [[maybe_unused]] int rank) override {
-    if constexpr (has_host_teams) {
+    if constexpr (has_traceable_teams<Execution>) {
       call_with_tag<typename Policy::work_tag>(
           functor, Team(teams_[team][rank], static_cast<int>(iteration), policy_.league_size()));
     }
@@ -198,8 +208,6 @@ class TeamLaunches final : public Launches {
   using Teams = Kokkos::TeamPolicy<Execution, typename Policy::launch_bounds>;
   using Kernel = SomeTeams<Policy, Functor>;
   using Turn = decltype(Kernel::turn);
-  static constexpr bool has_host_teams =
-      std::is_same_v<Team, Kokkos::Impl::HostThreadTeamMember<Execution>>;
 
   template <class Size>
   Teams resized(const Size& size, int vector_length) const {

@@ -230,13 +230,14 @@ TEST_F(TracedKernel, SamplesAKernelThatIsTooLarge) {
 }
 
 TEST_F(TracedKernel, FindsAMissingBarrier) {
-  if (!detail::runs_on_host<Kokkos::DefaultExecutionSpace>)
-    GTEST_SKIP() << "its teams are a device's";
+  if (!detail::has_traceable_teams<Kokkos::DefaultExecutionSpace>)
+    GTEST_SKIP() << "its teams cannot be traced";
   EXPECT_THAT(scratch_histogram({}, false, false), Reports("with no barrier between"));
 }
 
 TEST_F(TracedKernel, FindsABarrierThatNotAllThreadsReach) {
   if (detail::is_serial<Host>) GTEST_SKIP() << "its teams have one thread";
+  if (!detail::has_traceable_teams<Host>) GTEST_SKIP() << "its teams cannot be traced";
   using Teams = Kokkos::TeamPolicy<Host>;
   const std::function<void(const Teams::member_type&)> body = [&](const Teams::member_type& team) {
     a(0) = 1;

@@ -7,6 +7,7 @@
 
 #include "atomicheck/detail/engine/plan/plan.hpp"
 #include "atomicheck/detail/family/families.hpp"
+#include "atomicheck/detail/runner/backend.hpp"
 
 namespace atomicheck::detail::planted {
 namespace {
@@ -43,9 +44,12 @@ void add_generated(std::vector<PlantedFault>& faults, const Target& target) {
       faults.push_back({"not_atomic", {not_atomic, call}, "tearing", ""});
     }
   }
-  for (const char* family : {"values", "contention"}) {
-    faults.push_back({"none", {no_fault, exchange_call}, family, ""});
-  }
+  faults.push_back({"none", {no_fault, exchange_call}, "values", ""});
+  // These have the known defect locked-and-lock-free-on-one-cell, so they are no sound control.
+  const bool mixes_locks = !target.space->is_device() && target.type.kind == Kind::integer &&
+                           target.type.size < 4 &&
+                           describe_build().kokkos_version.starts_with("4.");
+  if (!mixes_locks) faults.push_back({"none", {no_fault, exchange_call}, "contention", ""});
 }
 
 }  // namespace
