@@ -21,24 +21,24 @@ template <int subject, int op, int form, int order_and_scope, int bits, int numb
           char... type_name>
 __global__ void atomicheck_probe(T* cell, const T operand, const T expected, T* returned,
                                  short* data) {
-  // In relocatable device code, nvcc would load a call that is initialised as a whole from memory.
-  Call call = load_call;
-  call.op = static_cast<Op>(op);
-  call.form = static_cast<Form>(form);
+  // No constexpr Call, which nvcc would load from memory in relocatable device code.
+  constexpr auto operation = static_cast<Op>(op);
+  constexpr auto shape = static_cast<Form>(form);
   constexpr Ordering ordering = Ordering::of(order_and_scope);
   // Each lane has its own cell, or the compiler would merge the calls of a warp.
   T* own = cell + threadIdx.x;
   T result = operand;
   if (ordering.order != Order::relaxed) data[threadIdx.x] = 1;
   if constexpr (subject == kokkos) {
-    result = KokkosFunctions::apply(call, own, operand, expected);
+    result = KokkosFunctions::apply({operation, shape}, own, operand, expected);
   } else if constexpr (subject == desul_ordered) {
-    result = DesulAt<ordering.order, ordering.scope>::apply(call, own, operand, expected);
+    result =
+        DesulAt<ordering.order, ordering.scope>::apply({operation, shape}, own, operand, expected);
   } else {
     result = planted_call<subject>(own, operand);
   }
   if (ordering.order != Order::relaxed) data[threadIdx.x + 1] = data[threadIdx.x + 2];
-  if (call.form != Form::discard) returned[threadIdx.x] = result;
+  if (shape != Form::discard) returned[threadIdx.x] = result;
 }
 
 using Keeper = void (*)(const void*);
