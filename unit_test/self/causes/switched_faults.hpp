@@ -110,7 +110,11 @@ inline constexpr const char* types_of = sizeof(T) < 4                 ? "narrow"
 
 }  // namespace planted
 
-#define PLANTED_CELL(LAYER, CALL, TYPE, POINTER)                                                  \
-  static_cast<TYPE*>(::planted::Cell(::planted::fault_of(LAYER, CALL, ::planted::types_of<TYPE>), \
-                                     const_cast<std::remove_cv_t<TYPE>*>(POINTER), sizeof(TYPE))  \
-                         .address())
+// A dropped fence comes alone: a Cell between a store and a load would let the store land.
+#define PLANTED_CELL(LAYER, CALL, TYPE, POINTER)                                         \
+  static_cast<TYPE*>(                                                                    \
+      ::planted::drops_memory_fence                                                      \
+          ? const_cast<std::remove_cv_t<TYPE>*>(POINTER)                                 \
+          : ::planted::Cell(::planted::fault_of(LAYER, CALL, ::planted::types_of<TYPE>), \
+                            const_cast<std::remove_cv_t<TYPE>*>(POINTER), sizeof(TYPE))  \
+                .address())
