@@ -41,6 +41,8 @@ string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 if("${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}}" MATCHES "-O[23]")
   set(atomicheck_quick_to_compile -Og)
 endif()
+# Clang 19 and later warn inside libstdc++ 12's stable_sort. GCC still reports our own deprecated calls.
+set(atomicheck_quiet_stable_sort $<$<CXX_COMPILER_ID:Clang,IntelLLVM>:-Wno-deprecated-declarations>)
 if(PROJECT_IS_TOP_LEVEL)
   add_compile_options(-Wall -Wextra -Wshadow)
   enable_testing()

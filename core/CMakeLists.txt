@@ -67,7 +67,8 @@ target_link_libraries(atomicheck_applications PUBLIC atomicheck_checks)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS user/*.cpp)
 add_library(atomicheck_core STATIC ${sources})
-target_compile_options(atomicheck_core PRIVATE -fno-fast-math ${atomicheck_quick_to_compile})
+target_compile_options(atomicheck_core PRIVATE
+  -fno-fast-math ${atomicheck_quick_to_compile} ${atomicheck_quiet_stable_sort})
 add_library(atomicheck::core ALIAS atomicheck_core)
 set_target_properties(atomicheck_core PROPERTIES EXPORT_NAME core POSITION_INDEPENDENT_CODE ON)
 target_compile_features(atomicheck_core PUBLIC cxx_std_20)

@@ -25,7 +25,7 @@ target_include_directories(atomicheck_gate PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(atomicheck_gate
   PUBLIC atomicheck_lists ${atomicheck_fmt} PRIVATE ${atomicheck_json} Threads::Threads)
 
-target_compile_options(atomicheck_gate PUBLIC ${atomicheck_quick_to_compile})
+target_compile_options(atomicheck_gate PUBLIC ${atomicheck_quick_to_compile} PRIVATE ${atomicheck_quiet_stable_sort})
 
 add_executable(atomicheck-gate main.cpp)
 target_compile_definitions(atomicheck-gate PRIVATE ATOMICHECK_VERSION="${PROJECT_VERSION}")

@@ -95,4 +95,5 @@ lane_clang() {
   install_packages clang-19 libomp-19-dev
   unpack_default_kokkos
   check_lane "$deps/kokkos/usr" -DCMAKE_CXX_COMPILER=clang++-19
+  compile "$build" all
 }
