@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <tuple>
 
+#include "atomicheck/detail/backend/runs_on_cpu.hpp"
 #include "atomicheck/detail/model/random.hpp"
 #include "perf_test/arrays.hpp"
 #include "perf_test/operations.hpp"
@@ -112,8 +113,6 @@ struct Problem {
   using Values = std::conditional_t<counts, Ones, const T*>;
   template <class Element>
   using Data = std::conditional_t<has_components, Element**, Element*>;
-  static constexpr std::int64_t usual_items =
-      std::int64_t{1} << (runs_on_host<Execution> ? (counts ? 23 : 21) : (counts ? 28 : 26));
 
   const int* keys;
   Values values;
@@ -144,7 +143,9 @@ struct Problem {
   }
 
   static std::int64_t most_items(const ReduceShape& shape) {
-    return shape.items != 0 ? shape.items : usual_items;
+    if (shape.items != 0) return shape.items;
+    const std::int64_t usual_keys = runs_on_cpu<Execution>() ? 1 << 23 : 1 << 28;
+    return counts ? usual_keys : usual_keys / 4;
   }
 
   // A shape that has a number of items gives its first `count`.

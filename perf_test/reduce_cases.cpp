@@ -33,10 +33,10 @@ ReduceCase case_of(const ReduceKernels& kernels, const ReduceShape& shape, bool 
 }
 
 // A force scatter with 32 neighbours an atom, a charge deposit with 4 or 8 particles a cell, and a
-// finite-element assembly. A host gets smaller meshes, which it does in a few milliseconds.
-std::vector<ReduceShape> applications(bool on_host) {
+// finite-element assembly. A CPU gets smaller meshes, which it does in a few milliseconds.
+std::vector<ReduceShape> applications(bool on_cpu) {
   const ReduceShape forces{Keys::local, 200'000, 3, 6'400'000};
-  if (on_host)
+  if (on_cpu)
     return {
         forces, {Keys::deposit, 100'000, 1, 3'200'000}, {Keys::assembly, 1'000'000, 1, 8'000'000}};
   return {forces,
@@ -128,7 +128,7 @@ std::vector<ReduceCase> reduce_cases(const ReduceKernels& kernels,
     }
   }
   if (op == "sum" && type == "double") {
-    for (const ReduceShape& shape : applications(kernels.on_host)) add(shape, true);
+    for (const ReduceShape& shape : applications(kernels.on_cpu)) add(shape, true);
   }
   return cases;
 }

@@ -57,7 +57,7 @@ std::string why_not_timed(const UserProblem& problem);
 // The kernels that one instantiation of the strategies has.
 struct ReduceKernels {
   std::string space;
-  bool on_host;
+  bool on_cpu;
   std::string op;
   std::string type;
   bool has_components;

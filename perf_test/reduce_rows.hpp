@@ -65,7 +65,7 @@ template <class P>
 void add_reductions(Rows& rows, const char* type, const std::optional<UserProblem>& problem) {
   using Execution = typename P::Execution;
   const std::vector<ReduceCase> cases = reduce_cases(
-      {space_name<Execution>(), runs_on_host<Execution>, P::Op::name, type, P::has_components},
+      {space_name<Execution>(), runs_on_cpu<Execution>(), P::Op::name, type, P::has_components},
       problem);
   add_strategy<P, Direct>(rows, cases);
   if constexpr (!P::has_components) add_strategy<P, ThroughView>(rows, cases);

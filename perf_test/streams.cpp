@@ -3,6 +3,7 @@
 // Streaming add in every pair of execution space and memory, and the memory's own bandwidth.
 
 #include "atomicheck/detail/backend/backend.hpp"
+#include "atomicheck/detail/backend/runs_on_cpu.hpp"
 #include "atomicheck/detail/result/input_error.hpp"
 #include "atomicheck/detail/result/names.hpp"
 #include "perf_test/stream_kernel.hpp"
@@ -11,7 +12,9 @@ namespace atomicheck::detail::bench {
 namespace {
 
 template <class Execution>
-constexpr std::uint64_t default_bytes = (runs_on_host<Execution> ? 32 : 1024) * mebibyte;
+std::uint64_t default_bytes() {
+  return (runs_on_cpu<Execution>() ? 32 : 1024) * mebibyte;
+}
 
 template <class Execution, class T>
 void require_block_size(int block_size) {
@@ -29,7 +32,7 @@ template <class Execution, class MemorySpace, class T>
 void add_stream(Rows& rows, const StreamOptions& options, const char* type, const char* memory) {
   const bool is_own = std::is_same_v<MemorySpace, typename Execution::memory_space>;
   const std::uint64_t bytes =
-      options.buffer_bytes.value_or(is_own ? default_bytes<Execution> : 16 * mebibyte);
+      options.buffer_bytes.value_or(is_own ? default_bytes<Execution>() : 16 * mebibyte);
   const std::string space = space_name<Execution>();
   Row row{RowName("stream").with("space", space).with("memory", memory).with("type", type),
           bandwidth_row(space),
@@ -84,8 +87,8 @@ struct CopyWide {
 // Counts the bytes read and the bytes written.
 template <class Execution>
 void add_bandwidth(Rows& rows) {
-  Row row{RowName(bandwidth_row(space_name<Execution>())), {},    true,
-          default_bytes<Execution> / sizeof(int),          false, 2 * sizeof(int)};
+  const auto count = static_cast<std::int64_t>(default_bytes<Execution>() / sizeof(int));
+  Row row{RowName(bandwidth_row(space_name<Execution>())), {}, true, count, false, 2 * sizeof(int)};
   row.prepare = [](std::int64_t items) {
     const auto from = allocate<int, Execution>(items);
     const auto to = allocate<int, Execution>(items);

@@ -4,11 +4,11 @@
 #include <Kokkos_Core.hpp>
 #include <algorithm>
 #include <array>
-#include <climits>
 #include <impl/Kokkos_HostThreadTeam.hpp>
 #include <string>
 #include <vector>
 
+#include "atomicheck/detail/backend/runs_on_cpu.hpp"
 #include "atomicheck/detail/user/kernel/meeting.hpp"
 #include "atomicheck/detail/user/kernel/prepared_kernel.hpp"
 
@@ -149,7 +149,7 @@ class TeamLaunches final : public Launches {
     } else if constexpr (runs_on_host<Execution>) {
       team_shape.has_one_core = policy.team_size_max(functor, Kokkos::ParallelForTag()) == 1;
     } else {
-      team_shape.has_one_core = DeviceBackend::teams_at_once() != INT_MAX;
+      team_shape.has_one_core = runs_on_cpu<Execution>();
     }
   }
 
