@@ -163,6 +163,7 @@ int measure(const Rows& rows, const BenchOptions& options, const Environment& en
       std::fputs(recommendation(names, measurements).c_str(), stdout);
   }
   if (!options.prints_summary) shown.replay(*benchmark::CreateDefaultDisplayReporter());
+  std::fflush(stdout);  // a batch job's log has both streams
   const int code = report_wrong_results(measurements);
   if (code == exit_fail && !environment.space_without_locks.empty())
     fmt::print(stderr, "{}\n", missing_locks::note());
