@@ -6,6 +6,7 @@
 #include <functional>
 #include <tuple>
 
+#include "atomicheck/detail/result/text.hpp"
 #include "gate/compare_speed.hpp"
 #include "gate/statistics.hpp"
 
@@ -17,11 +18,11 @@ using Verdict = Comparison::Verdict;
 constexpr double significance = 0.05;
 constexpr double like_meetings = 2;  // the factor within which threads count as equally far apart
 
-// In a race to raise or lower one floating cell, a loop of compare-exchanges takes most of the time
-// at a launch's start, and later calls only read. On a GPU the rate then grows with the launch.
+// On a GPU, min and max on these types are a loop whose rate grows with the launch. Version 0.1.0
+// let the size of those launches vary from run to run.
 bool rate_depends_on_size(const RowName& row) {
   return row.axis("cell") == "shared" && row.axis("replaces") == "yes" &&
-         (row.axis("type") == "float" || row.axis("type") == "double");
+         is_among(row.axis("type"), {"float", "double", "long_long"});
 }
 
 struct Sample {

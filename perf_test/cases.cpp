@@ -41,6 +41,9 @@ void add_cost_row(Rows& rows, const CostKernel& kernel, const CostShape& shape) 
                         (!is_extreme || shape.replaces);
   Row row{name, reference_row(kernel.space, contends ? "shared" : "own"),
           is_default_cost(kernel, shape), most_calls};
+  // A loop of compare-exchanges is slow at a launch's start, and later only reads, so its rate
+  // grows with the launch. This leaves time for all calls, and so every run has the same size.
+  if (kernel.is_lock_free_on_gpu && shape.shared && shape.replaces) row.least_budget = Seconds(0.1);
   row.prepare = [prepare = kernel.prepare, shape](std::int64_t items) {
     return prepare(shape, items);
   };

@@ -23,6 +23,7 @@ struct CostShape {
 struct CostKernel {
   std::string space;
   int concurrency;
+  bool is_lock_free_on_gpu;
   std::string subject;
   std::string type;
   std::vector<Call> calls;

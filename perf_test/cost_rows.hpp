@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "atomicheck/detail/backend/runs_on_cpu.hpp"
 #include "atomicheck/detail/backend/trusted.hpp"
 #include "atomicheck/detail/model/arithmetic.hpp"
 #include "atomicheck/detail/subject/desul_ordered.hpp"
@@ -147,6 +148,7 @@ void add_cost(Rows& rows, const std::string& subject, const char* type,
               std::integer_sequence<int, calls...> list) {
   add_cost_rows(rows, {space_name<Execution>(),
                        Execution().concurrency(),
+                       !runs_on_cpu<Execution>() && (sizeof(T) == 4 || sizeof(T) == 8),
                        subject,
                        type,
                        {Call{static_cast<Op>(calls >> 8), static_cast<Form>(calls & 0xff)}...},

@@ -42,15 +42,17 @@ TEST(GateSpeed, ComparesSpeedsOnlyWhereTheThreadsWereAsFarApart) {
   expect_gate({{moved(8, 4.5)}, {moved(3, 9)}}, 1, "BLOCKS: slower");
 }
 
-TEST(GateSpeed, ComparesARaceForAFloatingExtremeOnlyAtOneSizeOfLaunch) {
+TEST(GateSpeed, ComparesALoopForAnExtremeOnlyAtOneSizeOfLaunch) {
   const auto sized = [](const std::string& type, double rate, int items) {
     Json file =
         benchmarks({{"cost/type:" + type + "/cell:shared/replaces:yes", rate}, {"peer", 10}});
     for (Json& repetition : file["benchmarks"]) repetition["items_per_launch"] = items;
     return file;
   };
-  expect_gate({{sized("float", 2, 64)}, {sized("float", 8, 512)}}, 0, "0 slower, 1 unclear");
-  expect_gate({{sized("float", 2, 512)}, {sized("float", 8, 512)}}, 1, "BLOCKS: slower");
+  for (const char* type : {"float", "double", "long_long"}) {
+    expect_gate({{sized(type, 2, 64)}, {sized(type, 8, 512)}}, 0, "0 slower, 1 unclear");
+    expect_gate({{sized(type, 2, 512)}, {sized(type, 8, 512)}}, 1, "BLOCKS: slower");
+  }
   expect_gate({{sized("int", 2, 64)}, {sized("int", 8, 512)}}, 1, "BLOCKS: slower");
 }
 
