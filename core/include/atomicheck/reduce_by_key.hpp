@@ -6,17 +6,14 @@
 
 #include <Kokkos_Core.hpp>
 #include <cstddef>
+#include <mutex>
 #include <type_traits>
 
 #include "atomicheck/detail/reduce_by_key/arguments.hpp"
 
-// Whether a key out of range throws. The check costs a pass over the keys and waits for it.
+// Whether a key out of range is skipped and reported. With 0, its effect is undefined.
 #ifndef ATOMICHECK_CHECK_KEYS
-#if !defined(NDEBUG) || defined(KOKKOS_ENABLE_DEBUG)
 #define ATOMICHECK_CHECK_KEYS 1
-#else
-#define ATOMICHECK_CHECK_KEYS 0
-#endif
 #endif
 
 namespace atomicheck {
@@ -30,12 +27,22 @@ inline constexpr detail::keyed::Max maximum;
 inline constexpr detail::keyed::Reproducible reproducible;
 
 // Memory that is kept from one call to the next. Like a View, it must go before Kokkos::finalize.
-// Calls that may run at the same time each need their own.
+// Calls that share one take turns. A copy starts empty.
 template <class MemorySpace = Kokkos::DefaultExecutionSpace::memory_space>
 class ReduceByKeyWorkspace : public detail::keyed::Buffers<typename MemorySpace::memory_space> {
  public:
-  std::size_t bytes() const { return this->totals.size() + this->method.size(); }
+  std::size_t bytes() const {
+    const std::lock_guard<std::mutex> lock(this->mutex);
+    return this->totals.size() + this->method.size();
+  }
 };
+
+// So that the linker never gives one source file the choice of another.
+#if ATOMICHECK_CHECK_KEYS
+inline namespace with_checked_keys {
+#else
+inline namespace with_unchecked_keys {
+#endif
 
 // Combines values(i) into cells(keys(i)) for every i, or values(i, j) into cells(keys(i), j).
 //
@@ -44,7 +51,8 @@ class ReduceByKeyWorkspace : public detail::keyed::Buffers<typename MemorySpace:
 // - `reproducible`, for the exact sum of each cell, rounded once;
 // - a ReduceByKeyWorkspace.
 //
-// Like parallel_for, it may return before `exec` has done the work.
+// Like parallel_for, it may return before `exec` has done the work. A key out of range throws
+// std::out_of_range on a host, and calls Kokkos::abort on a device.
 template <class Execution, class Keys, class Values, class Cells, class... Options>
 void reduce_by_key(const Execution& exec, const Keys& keys, const Values& values,
                    const Cells& cells, Options&&... options) {
@@ -72,12 +80,14 @@ void reduce_by_key(const Execution& exec, const Keys& keys, const Values& values
       "reproducible; and a ReduceByKeyWorkspace variable of the execution space's memory");
 
   keyed::require_extents(keys, values, cells);
-  if constexpr (ATOMICHECK_CHECK_KEYS) keyed::require_keys_in_range(exec, keys, cells.extent(0));
   Buffers own;
-  keyed::reduce_views<reproducibles != 0>(exec, keyed::operation_among(options...), keys, values,
-                                          cells, keyed::buffers_among<Buffers>(options..., own));
+  auto& buffers = keyed::buffers_among<Buffers>(options..., own);
+  const std::lock_guard<std::mutex> lock(buffers.mutex);
+  keyed::reduce_views<reproducibles != 0, ATOMICHECK_CHECK_KEYS != 0>(
+      exec, keyed::operation_among(options...), keys, values, cells, buffers);
   own.totals.release(exec);
   own.method.release(exec);
 }
 
+}  // inline namespace
 }  // namespace atomicheck

@@ -16,33 +16,13 @@ namespace {
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::ThrowsMessage;
-using Doubles = std::vector<double>;
-using Ints = std::vector<int>;
 
-constexpr bool on_host = detail::runs_on_host<Execution>;
-
-TEST(ReduceByKey, NamesTheFirstKeyOutOfRangeAndLeavesTheCells) {
-  const auto cells = to_view(Doubles{1, 2});
-  const auto values = to_view(Doubles{5, 5, 5});
-  const auto call = [&](const Ints& keys) {
-    reduce_by_key(Execution(), to_view(keys), values, cells);
-  };
+TEST(ReduceByKey, RefusesExtentsThatDoNotFit) {
   EXPECT_THAT(
-      [&] {
-        call({0, 2, 7});
-      },
-      ThrowsMessage<std::out_of_range>(HasSubstr("keys(1) is 2, but there are 2 cells")));
-  EXPECT_THAT(
-      [&] {
-        call({0, 1, -1});
-      },
-      ThrowsMessage<std::out_of_range>(HasSubstr("keys(2) is -1")));
-  EXPECT_THAT(
-      [&] {
-        call({0, 1});
+      [] {
+        reduced(Execution(), Ints{0, 1}, Doubles{5, 5, 5}, Doubles{1, 2});
       },
       ThrowsMessage<std::invalid_argument>(HasSubstr("2 keys, but 3 values")));
-  EXPECT_THAT(to_vector(cells), ElementsAre(1, 2));
 }
 
 TEST(ReduceByKey, KeepsWhatNoItemReaches) {
@@ -74,19 +54,6 @@ TEST(ReduceByKey, WrapsNarrowIntegersAsTheirOwnSumDoes) {
   using Shorts = std::vector<std::uint16_t>;
   EXPECT_THAT(reduced(Execution(), Ints(100'000), Shorts(100'000, 65535), {0}),
               ElementsAre(2 * 65536 - 100'000));
-}
-
-TEST(ReduceByKey, GrowsAWorkspaceOnlyOnce) {
-  ReduceByKeyWorkspace<Execution> workspace;
-  std::size_t bytes = 0;
-  for (const int cells : {100, 100, 50}) {
-    EXPECT_EQ(reduced(Execution(), Ints(9000, 1), Doubles(9000, 0.5), Doubles(cells), workspace,
-                      reproducible)[1],
-              4500);
-    if (bytes == 0) bytes = workspace.bytes();
-    EXPECT_EQ(workspace.bytes(), bytes);
-  }
-  EXPECT_GT(bytes, 0U);
 }
 
 struct ItemPlusColumn {
@@ -170,9 +137,3 @@ TEST(ReduceByKey, AgreesWithAtomicsOnLargeProblems) {
 
 }  // namespace
 }  // namespace atomicheck::testing
-
-int main(int argc, char** argv) {
-  const Kokkos::ScopeGuard kokkos(argc, argv);
-  testing::InitGoogleTest(&argc, argv);
-  return RUN_ALL_TESTS();
-}

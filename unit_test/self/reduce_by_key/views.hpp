@@ -10,6 +10,10 @@
 namespace atomicheck::testing {
 
 using Execution = detail::DefaultExecution;
+using Doubles = std::vector<double>;
+using Ints = std::vector<int>;
+
+inline constexpr bool on_host = detail::runs_on_host<Execution>;
 
 template <class Space = Execution, class T>
 Kokkos::View<T*, Space> to_view(const std::vector<T>& items) {

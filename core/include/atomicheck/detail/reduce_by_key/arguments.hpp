@@ -4,11 +4,13 @@
 // Checks the arguments of reduce_by_key, and puts them in the form that the methods take.
 
 #include <Kokkos_Core.hpp>
+#include <atomic>
 #include <limits>
 #include <stdexcept>
 #include <string>
 #include <type_traits>
 
+#include "atomicheck/detail/reduce_by_key/key_range.hpp"
 #include "atomicheck/detail/reduce_by_key/reproducible.hpp"
 
 namespace atomicheck::detail::keyed {
@@ -65,35 +67,8 @@ void require_extents(const Keys& keys, const Values& values, const CellView& cel
   }
 }
 
-template <class Keys>
-struct FindKeyOutOfRange {
-  Keys keys;
-  std::uint64_t cell_count;
-
-  KOKKOS_FUNCTION void operator()(Index item, Index& first) const {
-    // A negative key becomes a huge one.
-    if (static_cast<std::uint64_t>(keys(item)) >= cell_count && item < first) first = item;
-  }
-};
-
-template <class Execution, class Keys>
-void require_keys_in_range(const Execution& exec, const Keys& keys, std::size_t cell_count) {
-  const auto count = static_cast<Index>(keys.extent(0));
-  Index first = count;
-  Kokkos::parallel_reduce("atomicheck::reduce_by_key::check_keys", Range<Execution>(exec, 0, count),
-                          FindKeyOutOfRange<Keys>{keys, cell_count}, Kokkos::Min<Index>(first));
-  if (first >= count) return;
-  using Key = typename Keys::non_const_value_type;
-  Key key{};
-  Kokkos::deep_copy(key, Kokkos::View<const Key, typename Keys::memory_space>(
-                             keys.data() + first * keys.stride(0)));
-  throw std::out_of_range("atomicheck::reduce_by_key: keys(" + std::to_string(first) + ") is " +
-                          std::to_string(key) + ", but there are " + std::to_string(cell_count) +
-                          " cells");
-}
-
-template <bool is_reproducible, class Execution, class Op, class Keys, class Values, class CellView,
-          class MemorySpace>
+template <bool is_reproducible, bool checks_keys, class Execution, class Op, class Keys,
+          class Values, class CellView, class MemorySpace>
 void reduce_views(const Execution& exec, const Op& op, const Keys& keys, const Values& values,
                   const CellView& view, Buffers<MemorySpace>& buffers) {
   using Element = typename CellView::value_type;
@@ -105,17 +80,32 @@ void reduce_views(const Execution& exec, const Op& op, const Keys& keys, const V
   using T = typename S::Scalar;
   const S shape{has_columns ? static_cast<int>(view.extent(1)) : 1};
   // No key reaches the cells past its largest value.
-  const std::uint64_t last_key = std::numeric_limits<typename Keys::non_const_value_type>::max();
+  const auto last_key =
+      static_cast<std::uint64_t>(std::numeric_limits<typename Keys::non_const_value_type>::max());
   const auto cell_count =
       static_cast<Index>(view.extent(0) > last_key ? last_key + 1 : view.extent(0));
   const Cells<S> cells{shape, reinterpret_cast<T*>(view.data()), cell_count,
                        static_cast<Index>(view.stride(0)) * S::parts,
                        static_cast<Index>(view.stride(has_columns ? 1 : 0)) * S::parts};
-  const ItemsBase<Keys, Source<Values, Element, has_columns, S>> items{
-      keys, {values, shape}, static_cast<Index>(keys.extent(0))};
-  if (items.count == 0 || view.size() == 0) return;
+  using Items = ItemsBase<Keys, Source<Values, Element, has_columns, S>, checks_keys>;
+  std::atomic<bool> skipped_a_key = false;
+  const Items items{keys,
+                    {values, shape},
+                    static_cast<Index>(keys.extent(0)),
+                    static_cast<Index>(view.extent(0)),
+                    &skipped_a_key,
+                    static_cast<typename Items::Key>(cell_count - 1)};
+  if (items.count == 0) return;
 
-  if constexpr (is_reproducible && !std::is_integral_v<T>) {
+  if (view.size() == 0) {
+    if (!checks_keys || cell_count != 0) return;
+    if constexpr (runs_on_host<Execution>) {
+      skipped_a_key = true;
+    } else {
+      Kokkos::parallel_for("atomicheck::reduce_by_key", Range<Execution>(exec, 0, 1),
+                           AbortOnFirstKey<Items>{items});
+    }
+  } else if constexpr (is_reproducible && !std::is_integral_v<T>) {
     static_assert(
         is_sum<Op> && has_exact_sum<T>,
         "atomicheck::reproducible is for sums of float, double, half_t, bhalf_t and complex "
@@ -123,6 +113,12 @@ void reduce_views(const Execution& exec, const Op& op, const Keys& keys, const V
     sum_reproducibly(exec, items, cells, buffers);
   } else {
     reduce_in_any_order(exec, op, items, cells, buffers);
+  }
+
+  if constexpr (runs_on_host<Execution>) {
+    exec.fence("atomicheck::reduce_by_key: before another call may use its workspace");
+    if (skipped_a_key)
+      throw std::out_of_range(key_error(keys.data(), keys.stride(0), 0, items.cell_count).text());
   }
 }
 

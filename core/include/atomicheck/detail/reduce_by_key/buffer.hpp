@@ -4,6 +4,7 @@
 #include <Kokkos_Core.hpp>
 #include <cstddef>
 #include <cstdint>
+#include <mutex>
 
 #ifdef __linux__
 #include <sys/mman.h>
@@ -31,10 +32,14 @@ class Buffer {
   template <class T, class Execution>
   T* get(const Execution& exec, Index count) {
     const std::size_t bytes = static_cast<std::size_t>(count) * sizeof(T);
+    if constexpr (!runs_on_host<Execution>)
+      hand_over_to(Kokkos::Tools::Experimental::device_id(exec));
     if (bytes > memory_.size()) {
       release(exec);
-      memory_ = Memory(Kokkos::view_alloc(Kokkos::WithoutInitializing, "atomicheck::reduce_by_key"),
-                       bytes);
+      // Without `exec`, Kokkos would take the default device.
+      memory_ =
+          Memory(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, "atomicheck::reduce_by_key"),
+                 bytes);
       if constexpr (std::is_same_v<MemorySpace, Kokkos::HostSpace>)
         ask_for_huge_pages(memory_.data(), bytes);
     }
@@ -51,11 +56,36 @@ class Buffer {
 
  private:
   using Memory = Kokkos::View<char*, MemorySpace>;
+
+  // The kernels of an earlier call on another instance may still be running. That instance is not
+  // kept to fence it alone, since its owner may have destroyed its stream.
+  void hand_over_to(std::uint32_t instance) {
+    if (instance != instance_ && size() != 0) {
+      Kokkos::fence("atomicheck::reduce_by_key: before its workspace serves another instance");
+      using Kokkos::Tools::Experimental::identifier_from_devid;
+      if (identifier_from_devid(instance).device_id != identifier_from_devid(instance_).device_id)
+        memory_ = Memory();
+    }
+    instance_ = instance;
+  }
+
   Memory memory_;
+  std::uint32_t instance_ = 0;  // the last to use the memory, as Kokkos numbers it for tools
 };
 
 template <class MemorySpace>
 struct Buffers {
+  Buffers() = default;
+  // Nothing in them outlasts a call, and shared memory would need a shared mutex.
+  Buffers(const Buffers& /*other*/) {}
+  Buffers& operator=(const Buffers& /*other*/) {
+    const std::lock_guard<std::mutex> lock(mutex);
+    totals = method = {};
+    return *this;
+  }
+  ~Buffers() = default;
+
+  mutable std::mutex mutex;    // held for a whole call
   Buffer<MemorySpace> totals;  // of cells that are not reduced in their own type
   Buffer<MemorySpace> method;  // private bins, queues or locks
 };

@@ -33,16 +33,16 @@ class CommonKeys {
 
     typename Items::Key keys[per_thread];
     for (int i = 0; i < per_thread; ++i)
-      keys[i] = items.key(begin + Kokkos::min(i * Team::size + team.rank(), count - 1)) -
+      keys[i] = items.key(begin + Kokkos::min(i * Team::size() + team.rank(), count - 1)) -
                 items.first_cell;
-    for (int cell = team.rank(); cell < cell_count; cell += Team::size) {
+    for (int cell = team.rank(); cell < cell_count; cell += Team::size()) {
       counts[cell] = 0;
       numbers[cell] = 0;
     }
     if (team.rank() == 0) found = 0;
     team.barrier();
     // Well above what uniform keys reach.
-    const std::uint32_t needed = least_count + 2 * per_thread * Team::size / cell_count;
+    const std::uint32_t needed = least_count + 2 * per_thread * Team::size() / cell_count;
     for (const auto key : keys) {
       if (key >= static_cast<std::uint32_t>(cell_count) ||
           Team::fetch_add(counts + key, 1, InScratch()) != needed)

@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #pragma once
 
-// Teams that are launched without Kokkos, whose level-0 scratch ends at 48 KiB and which has no
-// shuffles. teams.hpp has the same members for the other devices.
+// Teams that are launched without Kokkos, which has no shuffles, and before 5.2 no more than 48 KiB
+// of level-0 scratch. teams.hpp has the same members for the other devices.
 
 #include "atomicheck/detail/reduce_by_key/teams.hpp"
 
 #ifdef KOKKOS_ENABLE_CUDA
+#include <algorithm>
+#include <future>
 #include <stdexcept>
 #include <string>
 
@@ -14,16 +16,24 @@ namespace atomicheck::detail::keyed {
 
 inline constexpr int cuda_team_size = 1024;
 
+#ifdef KOKKOS_ENABLE_CUDA_RELOCATABLE_DEVICE_CODE
+inline constexpr bool is_relocatable = true;
+#else
+inline constexpr bool is_relocatable = false;
+#endif
+
 #ifdef __CUDA_ARCH__
+template <bool is_full>
 struct CudaTeam {
-  static constexpr int size = cuda_team_size;
   static constexpr unsigned whole_warp = 0xffffffff;
 
   void* scratch;
 
+  __device__ static int size() { return is_full ? cuda_team_size : static_cast<int>(blockDim.x); }
   __device__ static int rank() { return static_cast<int>(threadIdx.x); }
   __device__ static int league_rank() { return static_cast<int>(blockIdx.x); }
   __device__ static void barrier() { __syncthreads(); }
+  __device__ static bool barrier_any(bool mine) { return __syncthreads_or(mine) != 0; }
 
   __device__ static bool any_in_warp(bool mine) { return __any_sync(whole_warp, mine) != 0; }
   template <class Key>
@@ -106,10 +116,20 @@ struct CudaTeam {
 
 template <class Kernel>
 __global__ void __launch_bounds__(cuda_team_size, 1)
-    in_cuda_team([[maybe_unused]] const Kernel kernel) {
+    in_full_team([[maybe_unused]] const Kernel kernel) {
 #ifdef __CUDA_ARCH__
   extern __shared__ __align__(64) char reduce_by_key_scratch[];
-  kernel(CudaTeam{reduce_by_key_scratch});
+  kernel(CudaTeam<true>{reduce_by_key_scratch});
+#endif
+}
+
+// A full team leaves a thread 64 registers, and the linker refuses a function from another file
+// that takes more. This kernel gets as many threads as its registers allow.
+template <class Kernel>
+__global__ void in_team_of_any_size([[maybe_unused]] const Kernel kernel) {
+#ifdef __CUDA_ARCH__
+  extern __shared__ __align__(64) char reduce_by_key_scratch[];
+  kernel(CudaTeam<false>{reduce_by_key_scratch});
 #endif
 }
 
@@ -125,15 +145,36 @@ struct Teams<Kokkos::Cuda> {
   }
 
   template <class Kernel>
-  void launch(int teams, int scratch_bytes, const Kernel& kernel) const {
+  void launch(int teams, int scratch_bytes, Kernel kernel) const {
     require(cudaSetDevice(exec.cuda_device()));
-    // Always the same limit, since another host thread may be launching this kernel too.
-    require(cudaFuncSetAttribute(in_cuda_team<Kernel>, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                 most_scratch_bytes()));
+    void (*function)(Kernel) = nullptr;
+    if constexpr (is_relocatable && Kernel::calls_user_code) {
+      function = in_team_of_any_size<Kernel>;
+    } else {
+      function = in_full_team<Kernel>;
+    }
+    cudaFuncAttributes limits{};
+    require(cudaFuncGetAttributes(&limits, function));
+    const int threads = std::min(+size, limits.maxThreadsPerBlock) / warp_size * warp_size;
+    if (limits.maxDynamicSharedSizeBytes < scratch_bytes)
+      allow_all_scratch(reinterpret_cast<const void*>(function));
     Kokkos::Profiling::pushRegion("atomicheck::reduce_by_key");
-    in_cuda_team<<<teams, size, scratch_bytes, exec.cuda_stream()>>>(kernel);
+    // With <<<>>> only cudaGetLastError tells of a failure, and it would take the application's.
+    void* arguments[] = {&kernel};
+    const cudaError_t error =
+        cudaLaunchKernel(function, teams, threads, arguments, scratch_bytes, exec.cuda_stream());
     Kokkos::Profiling::popRegion();
-    require(cudaGetLastError());
+    require(error);
+  }
+
+  // All of it, since another host thread may be launching this kernel with another size. A thread
+  // of its own does it, because cudaFuncSetAttribute clears the error that its caller has pending.
+  void allow_all_scratch(const void* function) const {
+    const auto allow = [function, device = exec.cuda_device(), bytes = most_scratch_bytes()] {
+      require(cudaSetDevice(device));
+      require(cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
+    };
+    std::async(std::launch::async, allow).get();
   }
 
   static void require(cudaError_t error) {

@@ -138,7 +138,7 @@ class FixedPoint {
   KOKKOS_FORCEINLINE_FUNCTION void add(const T& value, Digit* slots) const {
     const auto number = Number::of(value);
     const int shift = number.position() - upper_;
-    if (shift >= 0 && shift <= window_ && number.is_finite()) {
+    if (__builtin_expect(shift >= 0 && shift <= window_ && number.is_finite(), 1) != 0) {
       const Digit sign = number.is_negative ? -1 : 0;
       const Digit mantissa = (static_cast<Digit>(number.mantissa()) ^ sign) - sign;
       slots[digits_ - 2] +=

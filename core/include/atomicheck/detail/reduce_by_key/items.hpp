@@ -7,9 +7,11 @@
 // `pieces` deposits to slots of its cell. Only a reproducible sum has more than one piece.
 
 #include <Kokkos_Core.hpp>
+#include <atomic>
 #include <cstdint>
-#include <cstring>
 #include <type_traits>
+
+#include "atomicheck/detail/reduce_by_key/operations.hpp"
 
 namespace atomicheck::detail::keyed {
 
@@ -23,15 +25,6 @@ inline constexpr bool runs_on_host =
     Kokkos::SpaceAccessibility<Execution, Kokkos::HostSpace>::accessible;
 
 constexpr Index divide_up(Index a, Index b) { return (a + b - 1) / b; }
-
-// Kokkos::bit_cast refuses half_t, and structs with a copy constructor.
-template <class To, class From>
-KOKKOS_FORCEINLINE_FUNCTION To copy_bits(const From& from) {
-  static_assert(sizeof(To) == sizeof(From));
-  To to;
-  memcpy(static_cast<void*>(&to), static_cast<const void*>(&from), sizeof(To));
-  return to;
-}
 
 template <class T>
 struct PartsOf {
@@ -88,12 +81,25 @@ struct Ones {
   KOKKOS_FUNCTION int operator()(Index /*item*/, int /*column*/ = 0) const { return 1; }
 };
 
+template <class T>
+inline constexpr bool is_number = std::is_arithmetic_v<typename PartsOf<T>::Type> || is_half<T>;
+
+template <class Values>
+constexpr bool is_plain_source() {
+  if constexpr (Kokkos::is_view<Values>::value) {
+    return is_number<typename Values::non_const_value_type>;
+  } else {
+    return std::is_same_v<Values, Ones>;
+  }
+}
+
 // Each scalar of each item, converted to the cells' type.
 template <class Values, class Element, bool has_columns, class S>
 struct Source {
   using Scalar = typename S::Scalar;
   static constexpr bool is_ones = std::is_same_v<Values, Ones> && !has_columns;
   static constexpr int fixed_size = S::fixed_size;
+  static constexpr bool calls_user_code = !is_plain_source<Values>() || !is_number<Element>;
 
   Values values;
   S shape;
@@ -123,32 +129,48 @@ struct Deposit {
 };
 
 // Keys are counted from `first_cell`, so those of earlier cells wrap round to large numbers.
-template <class Keys, class From>
+template <class Keys, class From, bool ChecksKeys>
 struct ItemsBase {
   using Key =
       std::conditional_t<sizeof(typename Keys::value_type) <= 4, std::uint32_t, std::uint64_t>;
   using Loaded = typename From::Scalar;
   static constexpr int fixed_components = From::fixed_size;
+  static constexpr bool checks_keys = ChecksKeys;
+  static constexpr bool is_ones = From::is_ones;
+  static constexpr bool calls_user_code = From::calls_user_code;
 
   Keys keys;
   From source;
   Index count;
+  Index cell_count;
+  std::atomic<bool>* skipped_a_key;  // on a host
+  Key last_key;
   Key first_cell = 0;
 
   KOKKOS_FUNCTION int components() const { return source.shape.size(); }
-  KOKKOS_FORCEINLINE_FUNCTION Key key(Index item) const { return Key(keys(item)); }
+  // A negative key becomes one that is larger than any of its type.
+  KOKKOS_FORCEINLINE_FUNCTION Key key(Index item) const {
+    const typename Keys::non_const_value_type whole = keys(item);
+    if constexpr (sizeof(whole) > sizeof(Key)) {
+      if (whole != Key(whole)) return ~Key{0};
+    }
+    return Key(whole);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION bool is_in_range(Key key) const {
+    return !checks_keys || key <= last_key;
+  }
   KOKKOS_FORCEINLINE_FUNCTION Loaded load(Index item, int component) const {
     return source(item, component);
   }
 };
 
-template <class Keys, class From, class Total>
-struct PlainItems : ItemsBase<Keys, From> {
+template <class Base, class Total>
+struct PlainItems : Base {
   using Value = Total;
   static constexpr int pieces = 1;
-  static constexpr bool is_count = From::is_ones && std::is_integral_v<Total>;
+  static constexpr bool is_count = Base::is_ones && std::is_integral_v<Total>;
 
-  KOKKOS_FORCEINLINE_FUNCTION Deposit<Value> deposit(const typename From::Scalar& loaded,
+  KOKKOS_FORCEINLINE_FUNCTION Deposit<Value> deposit(const typename Base::Loaded& loaded,
                                                      int component, int /*piece*/) const {
     return {component, static_cast<Value>(loaded)};
   }

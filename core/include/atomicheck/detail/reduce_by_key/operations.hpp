@@ -4,11 +4,22 @@
 // Sum, minimum and maximum, with the `init` and `join` of a Kokkos reducer.
 
 #include <Kokkos_Core.hpp>
+#include <cstdint>
+#include <cstring>
 #include <limits>
 #include <type_traits>
 #include <utility>
 
 namespace atomicheck::detail::keyed {
+
+// Kokkos::bit_cast refuses half_t, and structs with a copy constructor.
+template <class To, class From>
+KOKKOS_FORCEINLINE_FUNCTION To copy_bits(const From& from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  memcpy(static_cast<void*>(&to), static_cast<const void*>(&from), sizeof(To));
+  return to;
+}
 
 // Kokkos makes both an alias of float where the backend has no 16-bit type.
 template <class T>
@@ -53,6 +64,40 @@ struct Sum {
 template <class T>
 inline constexpr T infinity = std::numeric_limits<T>::infinity();
 
+// Whether the compiler may assume that there is no NaN, as under -ffast-math. Clang's
+// -fno-honor-nans sets no macro, but makes it fold the test.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION bool assumes_no_nan([[maybe_unused]] const T& value) {
+#if __FINITE_MATH_ONLY__ || defined(__NVCOMPILER)
+  return true;
+#elif defined(__clang__) && !defined(__NVCC__)
+  return __builtin_constant_p(__builtin_isnan(value)) != 0;
+#else
+  return false;
+#endif
+}
+
+// IEEE's a < b in integer arithmetic, which no flag changes.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION bool is_less_by_bits(const T& a, const T& b) {
+  if constexpr (sizeof(T) > 8) {
+    // A NaN stays one as a double, and is then the only number that has no order.
+    const auto is_ordered = [](double x) {
+      return is_less_by_bits(x, 1.0) || is_less_by_bits(0.0, x);
+    };
+    return is_ordered(static_cast<double>(a)) && is_ordered(static_cast<double>(b)) && a < b;
+  } else {
+    using Bits = std::conditional_t<sizeof(T) == 8, std::int64_t, std::int32_t>;
+    constexpr auto all_but_sign = static_cast<Bits>(~std::make_unsigned_t<Bits>{0} >> 1);
+    constexpr int fraction = std::numeric_limits<T>::digits - 1;
+    constexpr Bits infinite = all_but_sign >> fraction << fraction;
+    const auto rank = [](Bits bits) { return bits < 0 ? -(bits & all_but_sign) : bits; };
+    const Bits low = rank(copy_bits<Bits>(a));
+    const Bits high = rank(copy_bits<Bits>(b));
+    return low < high && -infinite <= low && high <= infinite;
+  }
+}
+
 template <bool IsMin>
 struct Extreme {
   static constexpr bool is_min = IsMin;
@@ -69,12 +114,22 @@ struct Extreme {
     }
   }
 
+  // A NaN neither beats nor is beaten.
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION static bool beats(const T& value, const T& best) {
+    if constexpr (std::is_floating_point_v<T>) {
+      if (assumes_no_nan(value))
+        return is_min ? is_less_by_bits(value, best) : is_less_by_bits(best, value);
+    }
+    return is_min ? value < best : best < value;
+  }
+
   template <class T>
   KOKKOS_FUNCTION static void join(T& best, const T& value) {
     // On copies, or g++ chooses between the two addresses with a branch.
     const T a = best;
     const T b = value;
-    best = (is_min ? b < a : a < b) ? T(b) : T(a);
+    best = beats(b, a) ? T(b) : T(a);
   }
 };
 

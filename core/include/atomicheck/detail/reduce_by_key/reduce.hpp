@@ -20,19 +20,19 @@ void reduce(const Execution& exec, const Op& op, const Items& items, const Targe
   }
 }
 
-template <class Execution, class Op, class Keys, class From, class S, class MemorySpace>
-void reduce_in_any_order(const Execution& exec, const Op& op, const ItemsBase<Keys, From>& items,
+template <class Execution, class Op, class Items, class S, class MemorySpace>
+void reduce_in_any_order(const Execution& exec, const Op& op, const Items& items,
                          const Cells<S>& cells, Buffers<MemorySpace>& buffers) {
   using T = typename S::Scalar;
   if constexpr (std::is_same_v<Wide<Op, T>, T> || !(is_sum<Op> || is_extreme<Op>)) {
-    reduce(exec, op, PlainItems<Keys, From, T>{items}, cells, buffers.method);
+    reduce(exec, op, PlainItems<Items, T>{items}, cells, buffers.method);
   } else {
     using Totals = Cells<Shape<Wide<Op, T>, S::fixed_size, false>>;
     const auto totals = Totals::contiguous(
         {cells.slots()},
         filled(exec, buffers.totals, cells.count * cells.slots(), identity_of<Wide<Op, T>>(op)),
         cells.count);
-    reduce(exec, op, PlainItems<Keys, From, Wide<Op, T>>{items}, totals, buffers.method);
+    reduce(exec, op, PlainItems<Items, Wide<Op, T>>{items}, totals, buffers.method);
     join_totals(exec, op, totals, cells);
   }
 }

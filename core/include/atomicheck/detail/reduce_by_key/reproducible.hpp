@@ -16,16 +16,16 @@ namespace atomicheck::detail::keyed {
 // Cells whose digits need more are taken a part at a time.
 inline constexpr Index most_digit_bytes = 256 << 20;
 
-template <class Keys, class From>
-struct ExactItems : ItemsBase<Keys, From> {
-  using Format = FixedPoint<typename From::Scalar>;
+template <class Base>
+struct ExactItems : Base {
+  using Format = FixedPoint<typename Base::Loaded>;
   using Value = typename Format::Digit;
   static constexpr int pieces = Format::pieces;
   static constexpr bool is_count = false;
 
   Format format;
 
-  KOKKOS_FORCEINLINE_FUNCTION Deposit<Value> deposit(const typename From::Scalar& loaded,
+  KOKKOS_FORCEINLINE_FUNCTION Deposit<Value> deposit(const typename Base::Loaded& loaded,
                                                      int component, int piece) const {
     const Deposit<Value> own = format.piece_of(loaded, piece);
     return {component * format.slots() + own.slot, own.value};
@@ -75,10 +75,10 @@ struct RoundDigits {
   }
 };
 
-template <class Execution, class Keys, class From, class Target, class MemorySpace>
-void sum_reproducibly(const Execution& exec, const ItemsBase<Keys, From>& items,
-                      const Target& cells, Buffers<MemorySpace>& buffers) {
-  using Exact = ExactItems<Keys, From>;
+template <class Execution, class Items, class Target, class MemorySpace>
+void sum_reproducibly(const Execution& exec, const Items& items, const Target& cells,
+                      Buffers<MemorySpace>& buffers) {
+  using Exact = ExactItems<Items>;
   using Digit = typename Exact::Value;
   using Digits = Cells<Shape<Digit, 0, false>>;
   if (items.count >= Exact::Format::most_terms)
@@ -91,8 +91,7 @@ void sum_reproducibly(const Execution& exec, const ItemsBase<Keys, From>& items,
       exec.concurrency());
   Kokkos::parallel_reduce(
       "atomicheck::reduce_by_key::span", Range<Execution>(exec, 0, iterations),
-      FindSpan<ItemsBase<Keys, From>, Target, runs_on_host<Execution>>{items, cells, iterations},
-      span);
+      FindSpan<Items, Target, runs_on_host<Execution>>{items, cells, iterations}, span);
 
   Exact exact{items, {span, items.count + 1}};
   const int slots = items.components() * exact.format.slots();

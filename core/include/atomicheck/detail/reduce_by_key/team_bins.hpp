@@ -13,6 +13,7 @@
 
 #include "atomicheck/detail/reduce_by_key/common_keys.hpp"
 #include "atomicheck/detail/reduce_by_key/join_atomically.hpp"
+#include "atomicheck/detail/reduce_by_key/key_range.hpp"
 
 namespace atomicheck::detail::keyed {
 
@@ -28,6 +29,7 @@ struct TeamBins {
   // Each thread has so many loads in flight.
   static constexpr int unroll = needs_lock<Value> ? 2 : Items::is_count ? 16 : 8;
 
+  static constexpr bool calls_user_code = Items::calls_user_code || !(is_sum<Op> || is_extreme<Op>);
   // A floating add in scratch memory is a loop, which crawls on a common key.
   static constexpr bool may_spread_common_keys =
       slots_fit && is_sum<Op> && std::is_floating_point_v<Value> && Items::fixed_components == 1;
@@ -60,6 +62,7 @@ struct TeamBins {
     bool is_active;
     std::uint32_t run_slot;
     Value run;
+    Key largest_key = 0;
   };
 
   KOKKOS_FUNCTION static int lanes_per_item(int components) {
@@ -112,7 +115,7 @@ struct TeamBins {
       held[i] = Team::load_earlier_value(&cells(keys[i] < none ? keys[i] : 0, component));
     for (int i = 0; i < count; ++i) {
       const auto value = static_cast<Value>(loaded[i]);
-      if (!(Op::is_min ? value < held[i] : held[i] < value)) keys[i] = none;
+      if (!Op::beats(value, held[i])) keys[i] = none;
     }
   }
 
@@ -123,8 +126,13 @@ struct TeamBins {
     Key keys[count];
     typename Items::Loaded loaded[count];
     for (int i = 0; i < count; ++i) {
-      keys[i] = items.key(first + i * step) - items.first_cell;
+      keys[i] = items.key(first + i * step);
       loaded[i] = items.load(first + i * step, share.component);
+    }
+    for (Key& key : keys) {
+      share.largest_key = key > share.largest_key ? +key : +share.largest_key;
+      // Only a reproducible sum has parts so small that they fit.
+      if constexpr (!slots_fit || Items::pieces > 1) key -= items.first_cell;
     }
     const auto for_each_deposit = [&](const auto& take) {
       ATOMICHECK_UNROLL
@@ -149,9 +157,10 @@ struct TeamBins {
     });
   }
 
+  // Returns the largest key that this thread has read.
   template <class Team>
-  KOKKOS_FORCEINLINE_FUNCTION void join_stretch(const Team& team, const Bins& bins, Index begin,
-                                                int count, int first_part) const {
+  KOKKOS_FORCEINLINE_FUNCTION Key join_stretch(const Team& team, const Bins& bins, Index begin,
+                                               int count, int first_part) const {
     const int lanes = lanes_per_item(items.components());
     const int step = warp_size / lanes;
     const int warp = team.rank() / warp_size;
@@ -167,7 +176,7 @@ struct TeamBins {
 
     const int tile = unroll * step;
     int done = warp * tile;
-    for (; done + tile <= count; done += Team::size / warp_size * tile)
+    for (; done + tile <= count; done += Team::size() / warp_size * tile)
       join_items<unroll>(team, bins, share, begin + done + (is_active ? place : 0), step,
                          is_active);
     for (; done < count; done += step) {
@@ -175,12 +184,13 @@ struct TeamBins {
       join_items<1>(team, bins, share, begin + done + (has_item ? place : 0), step, has_item);
     }
     end_run(team, bins, share);
+    return share.largest_key;
   }
 
   template <class Team>
   KOKKOS_FORCEINLINE_FUNCTION void flush(const Team& team, const Bins& bins) const {
     if constexpr (slots_fit) {
-      for (int slot = team.rank(); slot < cells.count * cells.slots(); slot += Team::size) {
+      for (int slot = team.rank(); slot < cells.count * cells.slots(); slot += Team::size()) {
         Value total = identity_of<Value>(op);
         // Each thread starts at another copy, and so in another bank.
         for (int copy = 0; copy < copies; ++copy)
@@ -189,13 +199,15 @@ struct TeamBins {
           for (int lane = 0; lane < warp_size; ++lane)
             op.join(total, bins.values[bin_count - number * warp_size + lane]);
         }
-        if constexpr (std::is_arithmetic_v<Value>) {
+        if constexpr (std::is_arithmetic_v<Value> && is_extreme<Op>) {
+          if (!Op::beats(total, identity_of<Value>(op))) continue;
+        } else if constexpr (std::is_arithmetic_v<Value>) {
           if (total == identity_of<Value>(op)) continue;
         }
         join_in_memory<Team>(slot, total);
       }
     } else {
-      for (int bin = team.rank(); bin < bin_count; bin += Team::size) {
+      for (int bin = team.rank(); bin < bin_count; bin += Team::size()) {
         if (bins.owners[bin] != no_slot) join_in_memory<Team>(bins.owners[bin], bins.values[bin]);
       }
     }
@@ -213,15 +225,16 @@ struct TeamBins {
         bins.common.find(team, items, begin, count, static_cast<int>(cells.count),
                          reinterpret_cast<std::uint32_t*>(values), words);
     }
-    for (int bin = team.rank(); bin < bin_count; bin += Team::size) {
+    for (int bin = team.rank(); bin < bin_count; bin += Team::size()) {
       bins.values[bin] = identity_of<Value>(op);
       if constexpr (needs_lock<Value>) bins.locks[bin] = 0;
       if constexpr (!slots_fit) bins.owners[bin] = no_slot;
     }
     team.barrier();
+    Key largest_key = 0;  // each part reads all keys
     for (int part = 0; part < items.components() * Items::pieces; part += warp_size)
-      join_stretch(team, bins, begin, count, part);
-    team.barrier();
+      largest_key = join_stretch(team, bins, begin, count, part);
+    barrier_or_abort(team, items, begin, largest_key);
     flush(team, bins);
   }
 };

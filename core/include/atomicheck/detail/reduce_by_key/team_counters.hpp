@@ -9,6 +9,7 @@
 #include <cstdint>
 
 #include "atomicheck/detail/reduce_by_key/join_atomically.hpp"
+#include "atomicheck/detail/reduce_by_key/key_range.hpp"
 
 namespace atomicheck::detail::keyed {
 
@@ -20,6 +21,7 @@ struct TeamCounters {
   static constexpr std::uint32_t per_word = 32 / bits;
   static constexpr std::uint32_t full = (1 << bits) - 1;
   static constexpr int unroll = 128 / sizeof(Key);  // half of a thread's registers
+  static constexpr bool calls_user_code = false;
 
   Items items;
   Target cells;
@@ -54,23 +56,28 @@ struct TeamCounters {
   template <class Team>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
     auto* counters = static_cast<std::uint32_t*>(team.scratch);
-    for (std::uint32_t word = team.rank(); word < words; word += Team::size) counters[word] = 0;
+    for (std::uint32_t word = team.rank(); word < words; word += Team::size()) counters[word] = 0;
     team.barrier();
 
     const std::uint32_t first = team.league_rank() % slices * words * per_word;
     const Index begin = Index{team.league_rank() / slices} * stretch;
     const auto end = static_cast<int>(Kokkos::min<Index>(stretch, items.count - begin));
+    Key largest_key = 0;
+    const auto take = [&](Key key) {
+      largest_key = key > largest_key ? +key : +largest_key;
+      count<Team>(counters, first, key);
+    };
     int item = team.rank();
-    for (; item + (unroll - 1) * Team::size < end; item += unroll * Team::size) {
+    for (; item + (unroll - 1) * Team::size() < end; item += unroll * Team::size()) {
       Key keys[unroll];
-      for (int i = 0; i < unroll; ++i) keys[i] = items.key(begin + item + i * Team::size);
+      for (int i = 0; i < unroll; ++i) keys[i] = items.key(begin + item + i * Team::size());
       ATOMICHECK_UNROLL
-      for (const Key key : keys) count<Team>(counters, first, key);
+      for (const Key key : keys) take(key);
     }
-    for (; item < end; item += Team::size) count<Team>(counters, first, items.key(begin + item));
-    team.barrier();
+    for (; item < end; item += Team::size()) take(items.key(begin + item));
+    barrier_or_abort(team, items, begin, largest_key);
 
-    for (std::uint32_t place = team.rank(); place < words * per_word; place += Team::size) {
+    for (std::uint32_t place = team.rank(); place < words * per_word; place += Team::size()) {
       const std::uint32_t counter = counters[place / per_word] >> (place % per_word * bits) & full;
       if (counter != 0) add_in_memory<Team>(first + place, static_cast<int>(counter));
     }

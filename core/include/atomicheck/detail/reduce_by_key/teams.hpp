@@ -30,16 +30,23 @@ KOKKOS_FORCEINLINE_FUNCTION T peek(const T* shared) {
   return *static_cast<const volatile T*>(shared);
 }
 
+inline constexpr int portable_team_size = 256;
+
 template <class Member>
 struct PortableTeam {
-  static constexpr int size = 256;
-
   const Member& member;
   void* scratch;
 
+  KOKKOS_FUNCTION static int size() { return portable_team_size; }
   KOKKOS_FUNCTION int rank() const { return member.team_rank(); }
   KOKKOS_FUNCTION int league_rank() const { return member.league_rank(); }
   KOKKOS_FUNCTION void barrier() const { member.team_barrier(); }
+  KOKKOS_FUNCTION bool barrier_any(bool mine) const {
+    barrier();
+    int count = mine ? 1 : 0;
+    member.team_reduce(Kokkos::Sum<int>(count));
+    return count != 0;
+  }
 
   // Kokkos has no votes and no shuffles, so each thread is on its own.
   KOKKOS_FUNCTION static bool any_in_warp(bool mine) { return mine; }
@@ -94,7 +101,7 @@ struct InPortableTeam {
 
 template <class Execution>
 struct Teams {
-  static constexpr int size = 256;
+  static constexpr int size = portable_team_size;
 
   const Execution& exec;
 
