@@ -9,9 +9,13 @@
 namespace atomicheck::detail::scan {
 namespace {
 
-constexpr const char* contend_less =
-    "It is slow only where threads meet on a cell: combine their values first, with "
-    "parallel_reduce, ScatterView or team scratch.";
+// On a host, every attempt is a locked instruction that nothing overlaps or vectorises.
+constexpr const char* avoid_on_host =
+    "A loop costs more than a plain update even on one core, and more where threads meet on a "
+    "cell. Combine values first, with parallel_reduce, a duplicated ScatterView or reduce_by_key.";
+constexpr const char* avoid_on_gpu =
+    "Each attempt waits for the memory, and threads that meet on a cell try again. Combine values "
+    "first, with parallel_reduce, team scratch or reduce_by_key.";
 
 std::string advice_on_lock(const Target& target, const Atomic& atomic) {
   if (!is_host(target.isa) && atomic.bits > 0 && atomic.bits < 32)
@@ -25,8 +29,9 @@ std::string advice_on_lock(const Target& target, const Atomic& atomic) {
 
 std::string advice_on_amd_add(const Target& target, const Atomic& atomic) {
   const AmdGeneration generation = amd_generation(target.name);
-  const bool has_double =
-      generation == AmdGeneration::gfx90a || generation == AmdGeneration::gfx942;
+  const bool has_double = generation == AmdGeneration::gfx90a ||
+                          generation == AmdGeneration::gfx942 ||
+                          generation == AmdGeneration::gfx125;
   const bool has_float =
       has_double || generation == AmdGeneration::gfx11 || generation == AmdGeneration::gfx12;
   if (!(atomic.bits == 64 ? has_double : has_float)) return {};
@@ -57,7 +62,7 @@ std::string advice_on_loop(const Target& target, const Atomic& atomic) {
   if (target.isa == Isa::x86 && is_among(atomic.operation, {"and", "or", "xor"}))
     return "x86-64 has an instruction for this only if the old value is not used. Use the form "
            "without fetch if you can.";
-  return contend_less;
+  return is_host(target.isa) ? avoid_on_host : avoid_on_gpu;
 }
 
 Names types_like(const Atomic& atomic) {
@@ -95,6 +100,9 @@ std::string advice_on(const Target& target, const Atomic& atomic) {
   if (atomic.means == Means::libatomic)
     return "This is a call to libatomic. A type of at most 8 bytes, aligned to its size, needs "
            "none.";
+  if (atomic.means == Means::openmp && atomic.mechanism == Mechanism::lock)
+    return "This takes a lock of the OpenMP runtime: for a critical section, or for an atomic or a "
+           "reduction that has no instruction. An atomic on at most 8 bytes needs none.";
   if (atomic.mechanism == Mechanism::lock) return advice_on_lock(target, atomic);
   if (atomic.means == Means::exclusive_pair)
     return "This is a loop of exclusive accesses. Processors since Armv8.1 have single "
@@ -104,7 +112,7 @@ std::string advice_on(const Target& target, const Atomic& atomic) {
 
 std::string measured_cost(const Target& target, const Atomic& atomic,
                           const std::vector<gate::Run>& benchmarks) {
-  if (atomic.mechanism == Mechanism::native) return {};
+  if (atomic.mechanism == Mechanism::native || atomic.means == Means::openmp) return {};
   const bool is_locked = atomic.mechanism == Mechanism::lock;
   const std::string operation = is_locked                          ? "add"
                                 : atomic.operation == "min_or_max" ? "max"

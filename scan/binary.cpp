@@ -12,6 +12,7 @@
 #include <stdexcept>
 
 #include "atomicheck/detail/result/input_error.hpp"
+#include "atomicheck/detail/result/text.hpp"
 #include "scan/code/operands.hpp"
 
 namespace atomicheck::detail::scan {
@@ -35,6 +36,20 @@ std::string_view text_at(std::string_view strings, std::uint64_t offset) {
   return rest.substr(0, rest.find('\0'));
 }
 
+constexpr std::size_t first_member = 8;
+constexpr std::size_t member_header_size = 60;
+
+std::string_view member_at(std::string_view archive, std::size_t header) {
+  constexpr std::size_t place_of_size = 48;
+  const auto size = number_in(without_blanks(part_of(archive, header + place_of_size, 10)));
+  return part_of(archive, header + member_header_size, size.value_or(-1));
+}
+
+bool is_index_at(std::string_view archive, std::size_t header) {
+  return archive.at(header) == '/' &&
+         std::isdigit(static_cast<unsigned char>(archive.at(header + 1))) == 0;
+}
+
 }  // namespace
 
 MappedFile::MappedFile(const std::string& path) {
@@ -53,6 +68,7 @@ MappedFile::MappedFile(const std::string& path) {
 
 bool is_elf(std::string_view bytes) { return bytes.starts_with(ELFMAG); }
 bool is_archive(std::string_view bytes) { return bytes.starts_with("!<arch>\n"); }
+bool is_thin_archive(std::string_view bytes) { return bytes.starts_with("!<thin>\n"); }
 
 Elf::Elf(std::string_view bytes) : bytes_(bytes), header_(read_at<Elf64_Ehdr>(bytes, 0)) {
   if (!is_readable() || header_.e_shoff == 0) return;
@@ -94,6 +110,17 @@ std::string_view Elf::section(std::string_view name) const {
   return header == nullptr ? "" : content_of(*header);
 }
 
+bool Elf::has_code() const {
+  return std::ranges::any_of(sections_, [](const Elf64_Shdr& section) {
+    return (section.sh_flags & SHF_EXECINSTR) != 0 && section.sh_size > 0;
+  });
+}
+
+bool Elf::is_debug_file() const {
+  const Elf64_Shdr* text = header_of(".text");
+  return text != nullptr ? text->sh_type == SHT_NOBITS : header_of(".debug_info.dwo") != nullptr;
+}
+
 bool Elf::starts_function(std::uint64_t address) const {
   for (std::size_t low = 0, high = unwind_table_.size() / 8; low < high;) {
     const std::size_t middle = (low + high) / 2;
@@ -116,6 +143,40 @@ bool Elf::defines(std::string_view table, std::string_view part) const {
   return false;
 }
 
+std::vector<FunctionSymbol> Elf::functions() const {
+  std::vector<FunctionSymbol> functions;
+  const bool is_stripped = section(".symtab").empty();
+  const Elf64_Shdr* header = header_of(is_stripped ? ".dynsym" : ".symtab");
+  if (header == nullptr) return functions;
+  const std::string_view table = content_of(*header);
+  const std::string_view names = content_of(sections_.at(header->sh_link));
+  for (std::size_t at = 0; at < table.size(); at += sizeof(Elf64_Sym)) {
+    const auto symbol = read_at<Elf64_Sym>(table, at);
+    if (ELF64_ST_TYPE(symbol.st_info) == STT_FUNC && symbol.st_shndx != SHN_UNDEF &&
+        symbol.st_shndx != SHN_XINDEX) {
+      functions.push_back({up_to(text_at(names, symbol.st_name), "@"), symbol});
+    }
+  }
+  return functions;
+}
+
+SymbolsByAddress Elf::import_slots() const {
+  SymbolsByAddress slots;
+  const std::string_view symbols = section(".dynsym");
+  const std::string_view names = section(".dynstr");
+  for (const std::string_view table : {section(".rela.plt"), section(".rela.dyn")}) {
+    for (std::size_t at = 0; at < table.size(); at += sizeof(Elf64_Rela)) {
+      const auto relocation = read_at<Elf64_Rela>(table, at);
+      const std::uint64_t index = ELF64_R_SYM(relocation.r_info);
+      if (index == 0) continue;
+      const auto symbol = read_at<Elf64_Sym>(symbols, index * sizeof(Elf64_Sym));
+      if (ELF64_ST_TYPE(symbol.st_info) != STT_OBJECT)
+        slots[relocation.r_offset] = text_at(names, symbol.st_name);
+    }
+  }
+  return slots;
+}
+
 std::vector<std::string> Elf::dynamic_texts(std::int64_t tag) const {
   std::vector<std::string> texts;
   const std::string_view entries = section(".dynamic");
@@ -127,14 +188,30 @@ std::vector<std::string> Elf::dynamic_texts(std::int64_t tag) const {
 }
 
 void for_each_member(std::string_view archive, const std::function<void(std::string_view)>& visit) {
-  constexpr std::size_t header_size = 60;
-  constexpr std::size_t place_of_size = 48;
-  for (std::size_t at = 8; at < archive.size();) {
-    const auto size = number_in(without_blanks(part_of(archive, at + place_of_size, 10)));
-    const std::string_view member = part_of(archive, at + header_size, size.value_or(-1));
-    if (archive[at] != '/' || std::isdigit(archive[at + 1]) != 0) visit(member);  // not an index
-    at += header_size + member.size() + member.size() % 2;
+  for (std::size_t at = first_member; at < archive.size();) {
+    const std::string_view member = member_at(archive, at);
+    if (!is_index_at(archive, at)) visit(member);
+    at += member_header_size + member.size() + member.size() % 2;
   }
+}
+
+// Each member is named "/OFFSET", by its line in the index "//".
+std::vector<std::string> members_of_thin_archive(std::string_view archive) {
+  std::vector<std::string> members;
+  std::string_view paths;
+  for (std::size_t at = first_member; at < archive.size(); at += member_header_size) {
+    const std::string_view name = without_blanks(part_of(archive, at, 16));
+    if (is_index_at(archive, at)) {
+      const std::string_view index = member_at(archive, at);
+      if (name == "//") paths = index;
+      at += index.size() + index.size() % 2;
+    } else {
+      // After a colon is the place in an archive that is itself a member.
+      const auto offset = number_in(up_to(up_to(name.substr(1), ":"), " "));
+      add_once(members, std::string(up_to(paths.substr(offset.value_or(-1)), "/\n")));
+    }
+  }
+  return members;
 }
 
 // "Clang Offload Bundler" describes both forms. Each source file leaves a bundle of its own.

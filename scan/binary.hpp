@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -28,6 +29,15 @@ class MappedFile {
 
 bool is_elf(std::string_view bytes);
 bool is_archive(std::string_view bytes);
+// It holds only the paths of its members.
+bool is_thin_archive(std::string_view bytes);
+
+using SymbolsByAddress = std::map<std::uint64_t, std::string>;
+
+struct FunctionSymbol {
+  std::string_view name;
+  Elf64_Sym entry;
+};
 
 // All of these throw a std::out_of_range if the file is cut short or damaged.
 
@@ -42,6 +52,10 @@ class Elf {
   bool is_program() const { return !section(".interp").empty() || header_.e_type == ET_EXEC; }
   // Empty if it has none such.
   std::string_view section(std::string_view name) const;
+  std::uint64_t address_of(std::string_view section) const { return header_of(section)->sh_addr; }
+  bool has_code() const;
+  // Whether it is what "objcopy --only-keep-debug" or -gsplit-dwarf leaves.
+  bool is_debug_file() const;
   bool has_section_starting(std::string_view name) const {
     return header_of(name, true) != nullptr;
   }
@@ -50,6 +64,11 @@ class Elf {
   bool starts_function(std::uint64_t address) const;
   // Whether that table of symbols defines one whose name has `part`.
   bool defines(std::string_view table, std::string_view part) const;
+  bool has_unwind_table() const { return !unwind_table_.empty(); }
+  // Those that it defines: all, or if it is stripped, those that it exports.
+  std::vector<FunctionSymbol> functions() const;
+  // The places where the loader puts the addresses of other files' symbols.
+  SymbolsByAddress import_slots() const;
   // The texts of the dynamic section with that tag, such as DT_NEEDED.
   std::vector<std::string> dynamic_texts(std::int64_t tag) const;
 
@@ -65,6 +84,9 @@ class Elf {
 };
 
 void for_each_member(std::string_view archive, const std::function<void(std::string_view)>& visit);
+
+// As the archive has them: relative to its folder, or absolute.
+std::vector<std::string> members_of_thin_archive(std::string_view archive);
 
 // The code objects in a section .hip_fatbin. A compressed bundle is handed over whole, with no
 // target.

@@ -2,6 +2,8 @@
 
 #include "scan/collector.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cstdio>
 #include <set>
@@ -28,6 +30,15 @@ Name name_of_symbol(const std::string& symbol) {
   return symbol.empty() ? Name{Name::Role::library, unnamed} : name_of_function(demangled(symbol));
 }
 
+std::string place_of_instruction(const Function& function, int at) {
+  const codegen::HostText text(function.line(at));
+  const std::string what = is_undecoded(function.line(at))
+                               ? "an instruction that the disassembler does not know"
+                               : fmt::format("'{} {}'", text.mnemonic, text.operands);
+  return fmt::format("{} at {:#x} in {}", what, function.address(at),
+                     name_of_symbol(function.symbol()).text);
+}
+
 }  // namespace
 
 Collector::Collector(std::string file, Target target, Findings& findings)
@@ -36,9 +47,34 @@ Collector::Collector(std::string file, Target target, Findings& findings)
 void Collector::note_call(std::string_view symbol) { callees_.push_back(key_of(symbol)); }
 void Collector::note_call(std::uint64_t address) { callees_.push_back(address); }
 
+std::vector<Collector::Site> Collector::sites_of(Function& function) {
+  // A call to one of these is read as the atomic that it performs.
+  const std::string& symbol = function.symbol();
+  if (function.candidates().empty() || codegen::atomic_function(symbol) || openmp_atomic(symbol))
+    return {};
+  for (const int at : find_unclassified(function)) {
+    const bool is_first = unclassified_ == 0;  // a name can take long to demangle
+    note_unclassified(is_first ? place_of_instruction(function, at) : "");
+  }
+  std::vector<Site> sites;
+  for (const auto& [at, atomic] : find_atomics(function)) {
+    const std::string& callee = function[at].instruction.callee;
+    if (atomic.is_bookkeeping) {
+      ++findings_.left_out;
+      if (atomic.is_call) called_for_bookkeeping_.insert(key_of(callee));
+    } else if (atomic.is_call) {
+      note_call(callee);
+    } else {
+      sites.push_back({atomic, {}, function.address(at)});
+    }
+  }
+  return sites;
+}
+
 void Collector::add(Function& function) {
   const std::string& symbol = function.symbol();
   const Key key = symbol.empty() ? function.start_address() : key_of(symbol);
+  std::vector<Site> sites = sites_of(function);
   if (!callees_.empty()) {
     const CallerRecord record{key, symbol.size(), callees_.size()};
     std::fwrite(&record, sizeof record, 1, calls_.get());
@@ -46,21 +82,17 @@ void Collector::add(Function& function) {
     std::fwrite(callees_.data(), sizeof(Key), callees_.size(), calls_.get());
     callees_.clear();
   }
-  if (function.size() == 0) return;
-  ++findings_.functions_read[target_];
-  // A call to one of these is read as the atomic that it performs.
-  if (function.candidates().empty() || codegen::atomic_function(symbol)) return;
-  std::vector<Site> sites;
-  for (const auto& [at, atomic] : find_atomics(function)) {
-    atomic.is_bookkeeping ? void(++findings_.left_out)
-                          : sites.push_back({atomic, {}, function.address(at)});
-  }
+  if (function.size() > 0) ++findings_.functions_read[target_];
   if (sites.empty()) return;
   Holder& holder = holders_.insert({key, {symbol, std::move(sites)}})->second;
   for (Site& site : holder.sites) {
     site.symbol = holder.symbol;
     new_sites_.push_back(&site);
   }
+}
+
+void Collector::note_unclassified(const std::string& what) {
+  if (unclassified_++ == 0) first_unclassified_ = what;
 }
 
 std::vector<Collector::Site*> Collector::take_new_sites() { return std::exchange(new_sites_, {}); }
@@ -89,6 +121,12 @@ void Collector::give(const std::string& kernel, const Site& site) {
 }
 
 void Collector::finish() {
+  if (unclassified_ > 0) {
+    findings_.unread.push_back(fmt::format(
+        "{} place{} in the {} code of {} that may be atomic and cannot be classified: {}{}",
+        with_commas(unclassified_), unclassified_ == 1 ? "" : "s", target_.name, file_,
+        unclassified_ == 1 ? "" : "the first is ", first_unclassified_));
+  }
   constexpr int longest_chain = 6;
   std::map<Key, std::set<const Site*>> passed_up;  // by the last function that they have reached
   std::map<const Site*, std::string> unclaimed;
@@ -104,6 +142,10 @@ void Collector::finish() {
   }
   for (int step = 0; step < longest_chain && !passed_up.empty(); ++step) {
     const auto reached = std::exchange(passed_up, {});
+    for (const auto& [key, sites] : reached) {
+      if (!called_for_bookkeeping_.contains(key)) continue;
+      for (const Site* site : sites) unclaimed.erase(site);
+    }
     for_each_caller([&](Key key, const std::string& symbol, const std::vector<Key>& callees) {
       std::set<const Site*> sites;
       for (const Key callee : callees) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,6 +32,8 @@ class Collector {
   void note_call(std::string_view symbol);
   void note_call(std::uint64_t address);
   void add(Function& function);
+  // Something that is or may be an atomic, and cannot be listed. The scan is then incomplete.
+  void note_unclassified(const std::string& what);
 
   // Those that were added since the last call, to fill in their lines.
   std::vector<Site*> take_new_sites();
@@ -39,6 +42,7 @@ class Collector {
  private:
   using Key = std::uint64_t;
 
+  std::vector<Site> sites_of(Function& function);
   void for_each_caller(const std::function<void(Key, const std::string& symbol,
                                                 const std::vector<Key>& callees)>& visit);
   void give(const std::string& kernel, const Site& site);
@@ -49,6 +53,9 @@ class Collector {
   Findings& findings_;
   TemporaryFile calls_ = temporary_file();
   std::vector<Key> callees_;
+  std::set<Key> called_for_bookkeeping_;
+  std::size_t unclassified_ = 0;
+  std::string first_unclassified_;
 
   struct Holder {
     std::string symbol;

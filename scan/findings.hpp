@@ -43,8 +43,9 @@ using KernelAtomics = std::map<Atomic, Places>;
 struct Findings {
   std::map<Kernel, KernelAtomics> kernels;
   std::map<Target, std::size_t> functions_read;
-  std::size_t left_out = 0;  // reference counts, and Kokkos's own synchronisation
-  Names unread;              // what, and why
+  std::set<Target> stripped;  // those of which a file has no table of symbols
+  std::size_t left_out = 0;   // reference counts, and Kokkos's own synchronisation
+  Names unread;               // what, and why
   Names warnings;
 };
 

@@ -42,7 +42,7 @@ Names libraries_of(const std::string& file, const Elf& elf) {
 bool takes_host_locks(const std::string& file, const Findings& findings) {
   return std::any_of(findings.kernels.begin(), findings.kernels.end(), [&](const auto& kernel) {
     const auto is_lock = [](const auto& one) {
-      return one.first.mechanism == Mechanism::lock && one.first.means != Means::libatomic;
+      return one.first.mechanism == Mechanism::lock && one.first.means == Means::usual;
     };
     return is_host(kernel.first.target.isa) && fs::equivalent(kernel.first.file, file) &&
            std::any_of(kernel.second.begin(), kernel.second.end(), is_lock);

@@ -9,6 +9,7 @@
 #include "scan/hazards.hpp"
 #include "scan/output.hpp"
 #include "scan/readers.hpp"
+#include "scan/scratch.hpp"
 
 namespace atomicheck::detail::scan {
 namespace {
@@ -34,6 +35,7 @@ int run(int argc, char** argv) {
            &benchmark_files}}};
   if (!parse_command_line(command_line, argc, argv)) return exit_pass;
 
+  report_stopping_signals();
   const auto write = [&](Report report) {
     report.program = "atomicheck-scan";
     for (const std::string& file : files) report.program += ' ' + shell_word(file);
@@ -41,18 +43,28 @@ int run(int argc, char** argv) {
   };
   if (json) require_distinct(*json, benchmark_files);
   // So that no earlier file outlives a scan that fails.
-  Findings findings;
-  findings.unread = {"the scan did not end"};
-  write(report_of(findings));
-  findings = {};
+  const auto write_unfinished = [&](const std::string& cause) {
+    Findings none;
+    none.unread = {cause};
+    write(report_of(none));
+  };
+  write_unfinished("the scan was stopped before its end, as by a time limit");
 
+  Findings findings;
   gate::TextPool texts;
-  const std::vector<gate::Run> benchmarks = gate::read_runs(benchmark_files, 0, texts);
-  for (const gate::Run& benchmark : benchmarks) {
-    if (!benchmark.is_benchmark) throw InputError(benchmark.path + " is not from atomicheck-bench");
+  std::vector<gate::Run> benchmarks;
+  try {
+    benchmarks = gate::read_runs(benchmark_files, 0, texts);
+    for (const gate::Run& benchmark : benchmarks) {
+      if (!benchmark.is_benchmark)
+        throw InputError(benchmark.path + " is not from atomicheck-bench");
+    }
+    for (const std::string& file : files) scan_file(file, findings);
+    find_hazards(files, findings);
+  } catch (const std::exception& error) {
+    write_unfinished(cause_of(error));
+    throw;
   }
-  for (const std::string& file : files) scan_file(file, findings);
-  find_hazards(files, findings);
   write(report_of(findings));
   std::fputs(findings_text(findings, benchmarks).c_str(), stdout);
   return findings.unread.empty() ? exit_pass : exit_nothing_ran;

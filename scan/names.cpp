@@ -135,7 +135,27 @@ std::string_view functor_of(std::string_view launcher, std::string_view& tag) {
   return is_launcher(functor) ? functor_of(functor, tag) : functor;
 }
 
+bool counts_references(std::string_view function) {
+  return contains_any(function, {"HostSharedPtr", "SharedAllocation", "_Sp_counted", "__shared_",
+                                 "__weak_", "shared_ptr", "RCPNode",
+                                 "__gnu_cxx::__exchange_and_add", "__gnu_cxx::__atomic_add"});
+}
+
+// Its barriers, its reductions across blocks, the instances of its backends, and its tools.
+bool runs_kokkos(std::string_view function) {
+  return contains_any(function, {"HostBarrier", "HostThreadTeam", "inter_block",
+                                 "ReductionsFunctor", "get_scratch_index", "Internal::",
+                                 "ThreadsExec::", "Kokkos::Tools::", "Kokkos::Profiling::"});
+}
+
 }  // namespace
+
+bool is_of_a_library(std::string_view name) {
+  return starts_with_any(name, {"Kokkos::", "desul::", "std::", "__gnu_cxx::", "cuda::", "__nv_",
+                                "__hip_", "__ockl_"});
+}
+
+std::string without_arguments(std::string_view name) { return elided(name, 0); }
 
 std::string demangled(const std::string& symbol) {
   if (!symbol.starts_with("_Z")) return symbol;
@@ -168,13 +188,9 @@ Name name_of_function(const std::string& demangled_symbol) {
   }
   const std::string bare = elided(name, 0);
   if (bare.ends_with("::operator()")) name.remove_suffix(std::string_view("::operator()").size());
-  const bool is_library = starts_with_any(
-      name,
-      {"Kokkos::", "desul::", "std::", "__gnu_cxx::", "cuda::", "__nv_", "__hip_", "__ockl_"});
+  const bool is_library = is_of_a_library(name);
   if ((is_library || name.starts_with("Teuchos::RCP")) &&
-      contains_any(bare, {"HostSharedPtr", "SharedAllocation", "_Sp_counted", "__shared_",
-                          "__weak_", "shared_ptr", "RCPNode", "HostBarrier", "HostThreadTeam",
-                          "inter_block", "ReductionsFunctor", "get_scratch_index"})) {
+      (counts_references(bare) || runs_kokkos(bare))) {
     return {Name::Role::bookkeeping, shortened(name)};
   }
   return {is_library ? Name::Role::library : Name::Role::kernel,

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 namespace atomicheck::detail::scan {
 
@@ -25,5 +26,11 @@ struct Name {
 std::string demangled(const std::string& symbol);
 
 Name name_of_function(const std::string& demangled_symbol);
+
+// Of Kokkos, desul, or the libraries of the language or of a GPU.
+bool is_of_a_library(std::string_view name);
+
+// "app::Deposit<...>" for every instantiation of that template.
+std::string without_arguments(std::string_view name);
 
 }  // namespace atomicheck::detail::scan

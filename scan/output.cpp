@@ -6,10 +6,12 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
+#include <cstdlib>
+#include <utility>
 
 #include "atomicheck/detail/backend/amd_generation.hpp"
 #include "scan/advice.hpp"
+#include "scan/names.hpp"
 
 namespace atomicheck::detail::scan {
 namespace {
@@ -21,7 +23,7 @@ std::string atomic_text(const Target& target, const Atomic& atomic) {
   // Before gfx942, an AMD instruction is the same for a device and for the system.
   const AmdGeneration generation = amd_generation(target.name);
   const bool is_open = target.isa == Isa::amd && generation != AmdGeneration::gfx942 &&
-                       generation != AmdGeneration::gfx12;
+                       generation != AmdGeneration::gfx12 && generation != AmdGeneration::gfx125;
   const char* scope = atomic.scope == Scope::core     ? "block"
                       : is_open                       ? "device or system"
                       : atomic.scope == Scope::device ? "device"
@@ -30,9 +32,20 @@ std::string atomic_text(const Target& target, const Atomic& atomic) {
                      scope);
 }
 
-// The lines of a PTX file are of no use to its user.
+// Such as "force.h:209, 210 and 211". The lines of a PTX file are of no use to its user.
 std::string places_text(const Target& target, const Places& places) {
-  Names words(places.lines.begin(), places.lines.end());
+  std::set<std::pair<std::string, long>> lines;
+  for (const std::string& place : places.lines) {
+    const std::string name = place.substr(place.rfind('/') + 1);
+    const std::size_t colon = name.rfind(':');
+    lines.emplace(name.substr(0, colon), std::strtol(&name[colon + 1], nullptr, 10));
+  }
+  Names words;
+  std::string_view last_file;
+  for (const auto& [file, line] : lines) {
+    words.push_back((file == last_file ? "" : file + ':') + std::to_string(line));
+    last_file = file;
+  }
   if (words.empty() && target.isa != Isa::ptx) {
     for (const std::uint64_t address : places.addresses)
       words.push_back(fmt::format("{:#x}", address));
@@ -40,11 +53,48 @@ std::string places_text(const Target& target, const Places& places) {
   return words.empty() ? "" : ", at " + listed(words, 3);
 }
 
-std::string kernel_text(const Kernel& kernel, const KernelAtomics& atomics,
-                        const std::vector<gate::Run>& benchmarks) {
-  std::string text = fmt::format("{} ({} in {})\n", kernel.name, kernel.target.name, kernel.file);
-  Names said;
-  for (auto one = atomics.end(); one != atomics.begin();) {
+// The instantiations of one template that have the same atomics at the same lines.
+struct Instantiations {
+  Kernel first;
+  KernelAtomics atomics;
+  std::size_t count = 0;
+};
+
+// The user's before those of libraries, and of each the worst first.
+std::vector<Instantiations> in_order_of_interest(const Findings& findings) {
+  std::vector<Instantiations> groups;
+  std::map<std::pair<Kernel, std::string>, std::size_t> places_of_groups;
+  for (const auto& [kernel, atomics] : findings.kernels) {
+    std::string likeness;
+    for (const auto& [atomic, places] : atomics)
+      likeness += fmt::format("{}{}", atomic_text(kernel.target, atomic), places.lines);
+    const Kernel generic{kernel.file, kernel.target, without_arguments(kernel.name)};
+    const auto [place, is_new] = places_of_groups.try_emplace({generic, likeness}, groups.size());
+    if (is_new) groups.push_back({kernel, {}});
+    Instantiations& group = groups[place->second];
+    ++group.count;
+    for (const auto& [atomic, places] : atomics) {
+      group.atomics[atomic].lines = places.lines;
+      group.atomics[atomic].addresses.insert(places.addresses.begin(), places.addresses.end());
+    }
+  }
+  std::ranges::sort(groups, {}, [](const Instantiations& group) {
+    return std::tuple(is_of_a_library(group.first.name), -static_cast<int>(worst_of(group.atomics)),
+                      group.first.target.name, group.first.name, group.first.file);
+  });
+  return groups;
+}
+
+// Leaves out the sentences that were said, and adds its own to them.
+std::string kernel_text(const Instantiations& group, const std::vector<gate::Run>& benchmarks,
+                        Names& said) {
+  const Kernel& kernel = group.first;
+  std::string text =
+      group.count == 1
+          ? fmt::format("{} ({} in {})\n", kernel.name, kernel.target.name, kernel.file)
+          : fmt::format("{} ({} in {}, {} instantiations)\n", without_arguments(kernel.name),
+                        kernel.target.name, kernel.file, group.count);
+  for (auto one = group.atomics.end(); one != group.atomics.begin();) {
     --one;
     text += "  " + atomic_text(kernel.target, one->first) +
             places_text(kernel.target, one->second) + '\n';
@@ -57,29 +107,22 @@ std::string kernel_text(const Kernel& kernel, const KernelAtomics& atomics,
   return text;
 }
 
-std::string id_part(const std::string& name) {
-  std::string part;
-  for (const char letter : name) {
-    const bool is_kept = std::isalnum(static_cast<unsigned char>(letter)) != 0;
-    if (is_kept || !part.ends_with('_')) part += is_kept ? letter : '_';
-  }
-  return part.substr(0, part.find_last_not_of('_') + 1);
-}
-
 }  // namespace
 
 std::string findings_text(const Findings& findings, const std::vector<gate::Run>& benchmarks) {
   std::string text;
-  Names counts;
-  for (const Mechanism mechanism : {Mechanism::lock, Mechanism::cas_loop, Mechanism::native}) {
-    std::size_t count = 0;
-    for (const auto& [kernel, atomics] : findings.kernels) {
-      if (worst_of(atomics) != mechanism) continue;
-      text += kernel_text(kernel, atomics, benchmarks);
-      ++count;
-    }
-    counts.push_back(with_commas(count) + ' ' + name_of(mechanism));
+  Names said;
+  std::map<Mechanism, std::size_t> kernels;
+  bool is_among_libraries = false;
+  for (const Instantiations& group : in_order_of_interest(findings)) {
+    if (is_of_a_library(group.first.name) && !std::exchange(is_among_libraries, true))
+      text += text.empty() ? "" : "\nIn the kernels of Kokkos and other libraries:\n";
+    text += kernel_text(group, benchmarks, said);
+    kernels[worst_of(group.atomics)] += group.count;
   }
+  Names counts;
+  for (const Mechanism mechanism : {Mechanism::lock, Mechanism::cas_loop, Mechanism::native})
+    counts.push_back(with_commas(kernels[mechanism]) + ' ' + name_of(mechanism));
   if (!text.empty())
     text +=
         "\nnative: one instruction   cas-loop: a loop around compare-exchange   lock: under a "
@@ -98,18 +141,25 @@ std::string findings_text(const Findings& findings, const std::vector<gate::Run>
 }
 
 // An atomic that falls to a lock often changes its operation or width too, so each kernel also has
-// one check for the worst of all its atomics.
+// one check for the worst of all its atomics, which counts them.
 Report report_of(const Findings& findings) {
-  std::map<std::string, std::pair<Mechanism, std::string>> worst;  // and in which kernel, by id
+  struct Row {
+    Mechanism worst = Mechanism::native;
+    std::string kernel;
+    std::map<Mechanism, std::size_t> counts;
+  };
+  std::map<std::string, Row> rows;  // by id
   for (const auto& [kernel, atomics] : findings.kernels) {
     const std::string name = id_part(kernel.name);
     for (const auto& [atomic, places] : atomics) {
       for (const auto& [operation, width] :
            {std::pair(atomic.operation, std::to_string(atomic.bits)), {"all", "all"}}) {
-        auto& known =
-            worst[CheckId{kernel.target.space(), "scan", name, operation, width, kernel.target.name}
-                      .text()];
-        known = std::max(known, {atomic.mechanism, kernel.name});
+        Row& row =
+            rows[CheckId{kernel.target.space(), "scan", name, operation, width, kernel.target.name}
+                     .text()];
+        row.worst = std::max(row.worst, atomic.mechanism);
+        row.kernel = kernel.name;
+        row.counts[atomic.mechanism] += places.addresses.size();
       }
     }
   }
@@ -118,12 +168,20 @@ Report report_of(const Findings& findings) {
     return report.entries.emplace_back(Entry{id, "", false, Result(outcome, printable(message))})
         .result;
   };
-  for (const auto& [target, count] : findings.functions_read)
-    add({target.space(), "scan", "code", "read", "all", target.name}, Outcome::pass, "")
-        .evidence["functions"] = count;
-  for (const auto& [id, known] : worst)
-    add(CheckId::parse(id), Outcome::observed, name_of(known.first)).facts["kernel"] =
-        printable(known.second);
+  for (const auto& [target, count] : findings.functions_read) {
+    Result& read =
+        add({target.space(), "scan", "code", "read", "all", target.name}, Outcome::pass, "");
+    read.evidence["functions"] = count;
+    if (findings.stripped.contains(target)) read.facts["symbols"] = "stripped";
+  }
+  for (auto& [text, row] : rows) {
+    const CheckId id = CheckId::parse(text);
+    auto& facts = add(id, Outcome::observed, name_of(row.worst)).facts;
+    facts["kernel"] = printable(row.kernel);
+    if (id.operation != "all") continue;
+    for (const Mechanism mechanism : {Mechanism::native, Mechanism::cas_loop, Mechanism::lock})
+      facts[name_of(mechanism)] = std::to_string(row.counts[mechanism]);
+  }
   add({"host", "scan", "code", "hazards", "all"}, Outcome::observed,
       findings.warnings.empty() ? "none" : fmt::format("{}", fmt::join(findings.warnings, "\n")));
   describe_host(report.environment);

@@ -2,13 +2,14 @@
 
 #include "scan/code/operands.hpp"
 #include "scan/readers.hpp"
+#include "scan/scratch.hpp"
 
 namespace atomicheck::detail::scan {
 namespace {
 
 void read_compressed_bundle(std::string_view bundle, Input& input) {
-  const std::string path = input.write_temporary("bundle", bundle);
-  const std::string code = input.folder() / "code";
+  const std::string path = write_temporary("bundle", bundle);
+  const std::string code = scratch_folder() / "code";
   const std::string what = "compressed AMD code";
   Names ids;
   input.note_unread(what,
@@ -30,7 +31,7 @@ void read_compressed_bundle(std::string_view bundle, Input& input) {
 void read_amd_bundles(std::string_view section, Input& input) {
   for_each_code_object(section, [&](const std::string& target, std::string_view code) {
     target.empty() ? read_compressed_bundle(code, input)
-                   : read_amd_code(input.write_temporary("code", code), target, input);
+                   : read_amd_code(write_temporary("code", code), target, input);
   });
 }
 

@@ -10,6 +10,7 @@
 #include "atomicheck/detail/result/source_lines.hpp"
 #include "scan/code/operands.hpp"
 #include "scan/readers.hpp"
+#include "scan/scratch.hpp"
 
 namespace atomicheck::detail::scan {
 namespace {
@@ -155,15 +156,17 @@ void read_cuda_code(const std::string& path, Input& input) {
   if (first_on_path({"cuobjdump"}).empty())
     return input.note_unread("CUDA code", "cuobjdump is not on PATH");
   const bool is_cubin = Elf(MappedFile(path).bytes()).machine() == EM_CUDA;
-  const TemporaryFolder cubins;
   std::set<std::string> files;
   if (is_cubin) {
     files.insert(path);
   } else {
+    const std::filesystem::path cubins = scratch_folder() / "cubins";
+    std::filesystem::remove_all(cubins);
+    std::filesystem::create_directory(cubins);
     input.note_unread("CUDA code", run_tool(
                                        {"cuobjdump", "--extract-elf", "all", path},
-                                       [](std::string_view) {}, cubins.path()));
-    for (const auto& entry : std::filesystem::directory_iterator(cubins.path()))
+                                       [](std::string_view) {}, cubins));
+    for (const auto& entry : std::filesystem::directory_iterator(cubins))
       files.insert(entry.path());
   }
   const bool has_nvdisasm = !first_on_path({"nvdisasm"}).empty();

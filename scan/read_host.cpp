@@ -2,15 +2,16 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "atomicheck/detail/assembly/host.hpp"
 #include "scan/code/operands.hpp"
+#include "scan/objdump.hpp"
 #include "scan/readers.hpp"
+#include "scan/symbols.hpp"
 
 namespace atomicheck::detail::scan {
 namespace {
-
-using SymbolsByAddress = std::map<std::uint64_t, std::string>;
 
 constexpr int longest_part = 100'000;  // instructions
 
@@ -32,42 +33,61 @@ std::string outline_atomic_symbol(Function& function) {
   return {};
 }
 
-// Reads the output of objdump, GNU's or LLVM's.
+bool is_atomic_function(std::string_view symbol) {
+  return codegen::atomic_function(symbol) || openmp_atomic(symbol);
+}
+
+// Such as 3fd8 in "call *0x2fe2(%rip) # 3fd8 <f>" or in "bl 0x3fd8".
+std::uint64_t address_named_in(std::string_view text) {
+  const std::string_view before = up_to(text, " <");
+  return leading_hex(before.substr(before.find_last_of(" \tx") + 1));
+}
+
+// Cuts a file's instructions into functions, and finds what each of them calls.
 class Disassembly {
  public:
   Disassembly(const Elf& elf, const Target& target, Collector& collector,
-              const SymbolsByAddress& outline_atomics)
-      : elf_(elf),
-        collector_(collector),
-        function_(target.isa, target.name),
-        outline_atomics_(outline_atomics) {}
-
-  void read(std::string_view line) {
-    if (line.ends_with(">:")) {
-      // objdump also heads code that has no symbol, with the section or a symbol nearby.
-      const std::string_view symbol = after(line.substr(0, line.size() - 2), "<");
-      const bool is_own = !symbol.starts_with('.') && !contains_any(symbol, {"+0x", "-0x"});
-      return start(is_own ? up_to(symbol, "@") : "", leading_hex(line), contains(symbol, "@plt"));
+              const HostSymbols& symbols)
+      : elf_(elf), collector_(collector), function_(target.isa, target.name), symbols_(symbols) {
+    for (const auto& [address, symbol] : symbols.imports) {
+      if (is_atomic_function(symbol)) uncalled_.insert(symbol);
     }
-    const std::size_t colon = line.find(':');
-    if (colon == 0 || colon > 18) return;
-    const std::uint64_t address = leading_hex(without_blanks(line));
-    std::string_view text = without_blanks(line.substr(colon + 1));
-    if (text.empty() || std::isxdigit(static_cast<unsigned char>(line[colon - 1])) == 0) return;
-    if (may_start_function_ && function_.size() > 0 && elf_.starts_function(address))
-      start("", address, false);
+    imports_atomics_ = !uncalled_.empty();
+  }
+
+  void read_heading(std::string_view symbol, std::uint64_t address) {
+    // objdump also heads code that has no symbol, with the section or a symbol nearby.
+    const bool is_own = !symbol.starts_with('.') && !contains_any(symbol, {"+0x", "-0x"});
+    start(is_own ? symbols_.main_name(up_to(symbol, "@")) : "", address);
+    is_stub_ = contains(symbol, "@plt") || symbol.starts_with(".plt");
+  }
+
+  void read_instruction(std::string_view text, std::uint64_t address) {
+    if (const auto named = symbols_.functions.find(address); named != symbols_.functions.end()) {
+      start(named->second, address);
+    } else if (may_start_function_ && function_.size() > 0 && elf_.starts_function(address)) {
+      start("", address);
+    }
     if (is_stub_) return;
     may_start_function_ =
         address % 16 == 15 || function_.isa() == Isa::arm64 ||
-        starts_with_any(text, {"ret", "j", "call", "nop", "cs ", "data16", "xchg", "int3", "ud2"});
+        starts_with_any(text, {"ret", "j", "call", "nop", "xchg", "int3", "ud2", "hlt"});
     note_callee(text);
     function_.add(address, text);
     // Without symbols and unwind tables, a whole library would be held as one function.
     if (function_.size() > longest_part && text.starts_with("ret"))
-      start(std::string(function_.symbol()), function_.start_address(), false);
+      start(std::string(function_.symbol()), function_.start_address());
   }
 
-  void start(std::string_view symbol, std::uint64_t address, bool is_stub) {
+  void finish() {
+    start("", 0);
+    for (const std::string& symbol : uncalled_) note_pointer_to(symbol);
+  }
+
+  const SymbolsByAddress& found_outline_atomics() const { return found_outline_atomics_; }
+
+ private:
+  void start(std::string_view symbol, std::uint64_t address) {
     if (const std::string outline =
             function_.symbol().empty() ? outline_atomic_symbol(function_) : "";
         !outline.empty()) {
@@ -75,49 +95,60 @@ class Disassembly {
     } else {
       collector_.add(function_);
     }
-    function_.start(symbol, address);
-    is_stub_ = is_stub;
+    const bool is_whole = function_.size() <= longest_part && shows_functions_;
+    function_.start(symbol, address, is_whole);
+    is_stub_ = false;
   }
 
-  const SymbolsByAddress& found_outline_atomics() const { return found_outline_atomics_; }
-
- private:
   // A function whose address is taken counts too: OpenMP runs a kernel's body that way.
   void note_callee(std::string_view& text) {
     if (text.starts_with("adrp")) {
-      const codegen::HostText page(text);
-      pages_[std::string(page.operand(0))] =
-          leading_hex(page.operand(1).substr(page.operand(1).starts_with("0x") ? 2 : 0));
+      pages_[std::string(codegen::HostText(text).operand(0))] = address_named_in(text);
     } else if (text.starts_with("add\tx") && !pages_.empty()) {
       const codegen::HostText sum(text);
       const auto page = pages_.extract(std::string(sum.operand(1)));
       if (const auto offset = number_in(after(sum.operand(2), "#")); page && offset)
         note_address(page.mapped() + *offset);
     }
-    if (!starts_with_any(text, {"call", "jmp", "lea", "bl\t", "b\t"}) ||
-        !contains_any(text, {"<", ": R_"}))
-      return;
-    const codegen::HostText transfer(text);
-    if (!transfer.symbol.empty()) return collector_.note_call(transfer.symbol);
-    const std::string_view before = up_to(text, " <");
-    const std::string_view number = before.substr(before.find_last_of(" \tx") + 1);
-    const auto outline = outline_atomics_.find(leading_hex(number));
-    if (outline == outline_atomics_.end()) return note_address(leading_hex(number));
-    named_call_ = std::string(before) + " <" + outline->second + '>';
-    text = named_call_;
+    const bool transfers = starts_with_any(text, {"call", "j", "bl\t", "b\t"});
+    const bool is_relocated = !elf_.is_linked() && contains(text, ": R_");
+    const bool names_address =
+        transfers ? !contains(text, "*") || contains(text, "(%rip)")
+                  : (text.starts_with("lea") || imports_atomics_) && contains(text, "(%rip)");
+    if (!is_relocated && !names_address) return;
+    const std::uint64_t address = address_named_in(text);
+    if (const std::string_view symbol = symbols_.at(address); !symbol.empty()) {
+      named_call_ = std::string(up_to(text, " <")).append(" <").append(symbol) + '>';
+      text = named_call_;
+    }
+    const std::string_view symbol = codegen::HostText(text).symbol;
+    if (symbol.empty()) return note_address(address);
+    if (transfers && adds_to_int(symbol)) return;  // the collector judges each such call
+    if (!is_atomic_function(symbol)) return collector_.note_call(symbols_.main_name(symbol));
+    uncalled_.erase(std::string(symbol));
+    if (!transfers) note_pointer_to(std::string(symbol));
   }
 
   void note_address(std::uint64_t address) {
+    if (const std::string_view symbol = symbols_.at(address); !symbol.empty())
+      return collector_.note_call(symbols_.main_name(symbol));
     if (elf_.starts_function(address)) collector_.note_call(address);
+  }
+
+  void note_pointer_to(const std::string& symbol) {
+    collector_.note_unclassified("a call of " + symbol + " through a pointer");
   }
 
   const Elf& elf_;
   Collector& collector_;
   Function function_;
+  const HostSymbols& symbols_;
+  bool shows_functions_ = elf_.has_unwind_table() || !elf_.section(".symtab").empty();
   bool is_stub_ = false;
   bool may_start_function_ = false;
+  bool imports_atomics_ = false;
+  std::set<std::string> uncalled_;              // of those imports
   std::map<std::string, std::uint64_t> pages_;  // that adrp has left in registers
-  const SymbolsByAddress& outline_atomics_;
   SymbolsByAddress found_outline_atomics_;
   std::string named_call_;
 };
@@ -145,30 +176,36 @@ void read_host_code(const std::string& path, const Elf& elf, Input& input) {
     return input.note_unread(what, "with link-time optimisation, only the linked file has it");
   if (elf.is_linked() && elf.section(".text").empty())
     return input.note_unread(what, "the file has no section .text");
+  if (!elf.has_code()) return;
   const Names objdumps = tools_for(target, "objdump");
   Command command{first_on_path(objdumps), "--disassemble", "--no-show-raw-insn", "--wide", path};
   if (command[0].empty()) return input.note_unread(what, objdumps[0] + " is not on PATH");
-  if (!elf.is_linked() && command[0] == objdumps[1])
-    return input.note_unread(what,
-                             "an object file needs " + objdumps[0] + ", which is not on PATH");
   if (!elf.is_linked()) command.emplace_back("--reloc");
-  if (command[0] == objdumps[1] && target.isa == Isa::arm64)
-    command.emplace_back("--mattr=+lse,+rcpc");
+  if (command[0] == objdumps[1]) command.emplace_back("--print-imm-hex");
+  // Before version 15, LLVM's decodes only the extensions that it is told of.
+  if (command[0] == objdumps[1] && target.isa == Isa::arm64) {
+    command.emplace_back(
+        "--mattr=+all,+v8.8a,+lse,+rcpc,+crypto,+sha3,+sm4,+fp16fml,+mte,+sve2,+sve2-aes,"
+        "+sve2-bitperm,+f32mm,+f64mm,+sme");
+  }
 
-  const auto read_into = [&](Collector& collector, const SymbolsByAddress& outline_atomics) {
-    Disassembly disassembly(elf, target, collector, outline_atomics);
-    input.note_unread(what,
-                      run_tool(command, [&](std::string_view line) { disassembly.read(line); }));
-    disassembly.start("", 0, false);
-    return disassembly.found_outline_atomics();
+  HostSymbols symbols = read_symbols(path, elf);
+  const auto read_into = [&](Collector& collector) {
+    Disassembly code(elf, target, collector, symbols);
+    input.note_unread(
+        what, run_objdump(command, {std::bind_front(&Disassembly::read_heading, &code),
+                                    std::bind_front(&Disassembly::read_instruction, &code)}));
+    code.finish();
+    return code.found_outline_atomics();
   };
-  SymbolsByAddress outline_atomics;
-  if (target.isa == Isa::arm64 && elf.section(".symtab").empty()) {
+  const bool is_stripped = elf.section(".symtab").empty() && symbols.functions.empty();
+  if (is_stripped) input.note_stripped(target);
+  if (is_stripped && target.isa == Isa::arm64) {
     Findings ignored;
     Collector first_pass("", target, ignored);
-    outline_atomics = read_into(first_pass, {});
+    symbols.outline_atomics = read_into(first_pass);
   }
-  read_into(input.collector(target), outline_atomics);
+  read_into(input.collector(target));
   find_source_lines(path, elf, tools_for(target, "addr2line"), input.collector(target));
 }
 

@@ -2,11 +2,14 @@
 
 #include "scan/readers.hpp"
 
+#include <fmt/core.h>
+
 #include <stdexcept>
 
 #include "atomicheck/detail/result/files.hpp"
 #include "atomicheck/detail/result/input_error.hpp"
 #include "atomicheck/detail/result/source_lines.hpp"
+#include "scan/scratch.hpp"
 
 namespace atomicheck::detail::scan {
 namespace {
@@ -24,11 +27,49 @@ void read_elf(const std::string& path, std::string_view bytes, Input& input) {
     input.note_unread("device code", "it is SYCL's or OpenMP's, or is not linked yet");
 }
 
+void read_path(const std::string& path, Input& input, bool is_member = false) {
+  const MappedFile file(path);
+  const std::string_view bytes = file.bytes();
+  const auto note_foreign_member = [&] {
+    input.note_unread("members that are not ELF", "they may be bitcode for link-time optimisation");
+  };
+  if (is_elf(bytes)) {
+    if (Elf(bytes).is_debug_file()) {
+      throw InputError(path +
+                       " holds only debugging information, and no code: name the program or " +
+                       "library that it was split from");
+    }
+    read_elf(std::filesystem::absolute(path), bytes, input);  // so that no tool takes it for a flag
+  } else if (is_archive(bytes)) {
+    for_each_member(bytes, [&](std::string_view member) {
+      is_elf(member) ? read_elf(write_temporary("member.o", member), member, input)
+                     : note_foreign_member();
+    });
+  } else if (is_member) {
+    note_foreign_member();
+  } else if (is_thin_archive(bytes)) {
+    for (const std::string& member : members_of_thin_archive(bytes)) {
+      const std::string place = std::filesystem::path(path).parent_path() / member;
+      if (std::error_code ignored; !std::filesystem::exists(place, ignored))
+        throw InputError(
+            fmt::format("{} is a thin archive, and its member {} is gone", path, place));
+      read_path(place, input, true);
+    }
+  } else {
+    throw InputError(path + " is not a program, a library or an object file" +
+                     (bytes.starts_with("#!")
+                          ? ": it is a script, so name the program that it starts"
+                      : bytes.starts_with("BC\xc0\xde")
+                          ? ": it is bitcode for link-time optimisation, so name the linked file"
+                          : ""));
+  }
+}
+
 }  // namespace
 
-std::string Input::write_temporary(const char* name, std::string_view bytes) const {
-  replace_file(folder() / name, bytes);
-  return folder() / name;
+std::string write_temporary(const char* name, std::string_view bytes) {
+  replace_file(scratch_folder() / name, bytes);
+  return scratch_folder() / name;
 }
 
 void find_source_lines(const std::string& path, const Elf& elf, const Names& addr2lines,
@@ -36,7 +77,8 @@ void find_source_lines(const std::string& path, const Elf& elf, const Names& add
   const std::vector<Collector::Site*> sites = collector.take_new_sites();
   const std::string tool = first_on_path(addr2lines);
   // In an object file each function starts at 0, so an address does not tell which it is.
-  if (tool.empty() || !elf.is_linked() || elf.section(".debug_line").empty()) return;
+  if (tool.empty() || !elf.is_linked()) return;
+  if (elf.section(".debug_line").empty() && elf.section(".gnu_debuglink").empty()) return;
   std::vector<std::uint64_t> addresses;
   addresses.reserve(sites.size());
   for (const Collector::Site* site : sites) addresses.push_back(site->address);
@@ -45,25 +87,9 @@ void find_source_lines(const std::string& path, const Elf& elf, const Names& add
 }
 
 void scan_file(const std::string& path, Findings& findings) {
-  const MappedFile file(path);
-  if (!is_elf(file.bytes()) && !is_archive(file.bytes())) {
-    throw InputError(path + " is not a program, a library or an object file" +
-                     (file.bytes().starts_with("#!")
-                          ? ": it is a script, so name the program that it starts"
-                          : ""));
-  }
   Input input(path, findings);
   try {
-    if (is_elf(file.bytes())) {
-      read_elf(std::filesystem::absolute(path), file.bytes(),
-               input);  // so that no tool takes it for a flag
-    } else {
-      for_each_member(file.bytes(), [&](std::string_view member) {
-        is_elf(member) ? read_elf(input.write_temporary("member.o", member), member, input)
-                       : input.note_unread("members that are not ELF",
-                                           "they may be bitcode for link-time optimisation");
-      });
-    }
+    read_path(path, input);
   } catch (const std::out_of_range&) {
     throw InputError(path + " is damaged or cut short");
   }

@@ -24,9 +24,7 @@ class Input {
   void note_unread(const std::string& what, const std::string& cause) {
     if (!cause.empty()) add_once(findings_.unread, "the " + what + " in " + name_ + ": " + cause);
   }
-  // For a tool that needs it as a file. Returns the path, which the next call may write over.
-  std::string write_temporary(const char* name, std::string_view bytes) const;
-  const std::filesystem::path& folder() const { return folder_.path(); }
+  void note_stripped(const Target& target) { findings_.stripped.insert(target); }
 
   void finish() {
     for (auto& [target, collector] : collectors_) collector.finish();
@@ -35,9 +33,11 @@ class Input {
  private:
   std::string name_;
   Findings& findings_;
-  TemporaryFolder folder_;
   std::map<Target, Collector> collectors_;
 };
+
+// For a tool that needs it as a file. Returns the path, which the next call may write over.
+std::string write_temporary(const char* name, std::string_view bytes);
 
 void read_host_code(const std::string& path, const Elf& elf, Input& input);
 // A host's file with code for NVIDIA's GPUs, or a cubin.

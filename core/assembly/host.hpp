@@ -21,11 +21,13 @@ struct HostText {
 
   std::string_view mnemonic;
   std::string_view operands;  // without a comment, a <symbol> or a relocation
-  // What a relocation names, or else objdump's <symbol> unless the address lies within it. It has
-  // no "@plt" or version.
+  // What a relocation names, or else objdump's <symbol> unless the address lies within it or it is
+  // a section. It has no "@plt" or version.
   std::string_view symbol;
   bool is_relocated = false;
 };
+
+bool is_x86_prefix(std::string_view word);
 
 // A call, or a branch to its last operand. One to a function of atomic_function is that atomic.
 Instruction read_transfer(const HostText& text, Instruction::Is is, bool conditional);

@@ -92,6 +92,9 @@ class Finder {
       const codegen::Instruction& instruction = function_[at].instruction;
       if (instruction.is == Is::atomic || instruction.order_is_argument) add_instruction(at);
       if (instruction.is == Is::load && instruction.exclusive) add_exclusive_pair(at);
+      if (const auto call = openmp_atomic(instruction.callee)) atomics_[at] = *call;
+      if (adds_to_int(instruction.callee))
+        atomics_[at] = {.operation = "add", .bits = 32, .is_call = true};
     }
     find_loops();
     find_locks();
@@ -112,8 +115,10 @@ class Finder {
     if (contains_any(instruction.text, {"ATOMS", ".shared", "ds_"}))
       atomic.means = Means::block_memory;
     if (instruction.order_is_argument) atomic.means = Means::libatomic;
-    // libatomic locks for the sizes that have no function of their own.
-    if (instruction.order_is_argument && instruction.bits == 0) {
+    // libatomic locks for the sizes that have no function of their own. On arm64, that of GCC 12
+    // and before also does for 16 bytes, and which one is loaded is not known until the run.
+    const bool is_wide_on_arm64 = instruction.bits == 128 && function_.isa() == Isa::arm64;
+    if (instruction.order_is_argument && (instruction.bits == 0 || is_wide_on_arm64)) {
       atomic.mechanism = Mechanism::lock;
     } else if (step.is_atomic("cas")) {
       exchanges_.push_back({at, at, step.expected, at});
@@ -131,10 +136,11 @@ class Finder {
       if (store < 0 && step.instruction.exclusive && step.instruction.is == Is::store) store = at;
       return store < 0;
     });
-    if (store < 0) return;
     Atomic& atomic = atomics_[load];
     atomic.bits = function_[load].instruction.bits;
     atomic.means = Means::exclusive_pair;
+    atomic.operation = "update";
+    if (store < 0) return;
     const auto computation = Dependence(function_, {load}).of(store, function_[store].reads);
     describe(atomic, computation.value_or(Computation{}));
     if (computation || comparison < 0) return;
@@ -175,13 +181,40 @@ class Finder {
     };
     bool found = false;
     function_.walk(exchange.at, Direction::forward, longest_retry / 4, [&](int at) {
-      if (cell.contains(at)) return false;
+      if (found || cell.contains(at)) return false;
       const std::vector<int> ways = function_.neighbours(at, Direction::forward);
-      found |= ways.size() == 2 && leads_back(ways[0]) != leads_back(ways[1]) &&
-               function_.slice(at, function_[at].reads).contains(exchange.at);
+      found = ways.size() == 2 && leads_back(ways[0]) != leads_back(ways[1]) &&
+              function_.slice(at, function_[at].reads).contains(exchange.at) &&
+              !appends(exchange, ways[leads_back(ways[0]) ? 0 : 1], cell);
       return !found;
     });
     return found;
+  }
+
+  // By what it is given, or by what the next instruction compares its result with.
+  bool expects_a_constant(const CompareExchange& exchange) {
+    if (is_host(function_.isa()) && exchange.at + 1 < function_.size()) {
+      const Step& next = function_[exchange.at + 1];
+      if (next.computes == Computes::compare && next.reads == exchange.expected &&
+          !next.constants.empty() && !function_[exchange.at].instruction.order_is_argument) {
+        return true;
+      }
+    }
+    const Steps expected = function_.origins(exchange.compares_at, exchange.expected);
+    return !expected.empty() && std::ranges::all_of(expected, [&](int at) {
+      return function_[at].computes == Computes::copy && !function_[at].constants.empty();
+    });
+  }
+
+  // An append to a list expects the constant that ends it, and may walk on after a failure.
+  bool appends(const CompareExchange& exchange, int after_failure, const Steps& cell) {
+    if (after_failure == exchange.at || !expects_a_constant(exchange)) return false;
+    bool moves_on = false;
+    function_.walk(after_failure, Direction::forward, 4 * longest_retry, [&](int at) {
+      moves_on |= cell.contains(at);
+      return !moves_on && at != exchange.at;
+    });
+    return moves_on;
   }
 
   void describe_loop(const CompareExchange& exchange) {
@@ -288,6 +321,7 @@ class Finder {
 
 Atomics find_atomics(Function& function) {
   Atomics atomics = Finder(function).find();
+  std::erase_if(atomics, [&](const auto& one) { return function.is_data(one.first); });
   mark_bookkeeping(function, atomics);
   return atomics;
 }

@@ -4,6 +4,7 @@
 // The atomics of one function, and how each is carried out.
 
 #include <map>
+#include <optional>
 #include <tuple>
 
 #include "scan/code/function.hpp"
@@ -20,7 +21,7 @@ inline const char* name_of(Mechanism mechanism) {
 }
 
 // What a mechanism is made of, where that changes the advice.
-enum class Means : std::uint8_t { usual, exclusive_pair, libatomic, block_memory };
+enum class Means : std::uint8_t { usual, exclusive_pair, libatomic, openmp, block_memory };
 
 struct Atomic {
   Mechanism mechanism = Mechanism::native;
@@ -29,6 +30,7 @@ struct Atomic {
   bool is_real = false;   // also false if the code does not show it
   Scope scope = Scope::system;
   Means means = Means::usual;
+  bool is_call = false;         // of a function that `adds_to_int`, which has the atomic itself
   bool is_bookkeeping = false;  // a reference count, or Kokkos's own synchronisation
 
   bool operator<(const Atomic& other) const {
@@ -43,6 +45,12 @@ struct Atomic {
 using Atomics = std::map<int, Atomic>;
 
 Atomics find_atomics(Function& function);
+
+// Those that are or may be atomics, and that find_atomics cannot list.
+Steps find_unclassified(Function& function);
+
+// What a call of that function of libgomp or libomp amounts to. Nothing for any other symbol.
+std::optional<Atomic> openmp_atomic(std::string_view symbol);
 
 // Sets `is_bookkeeping` where the instructions around an atomic show that.
 void mark_bookkeeping(Function& function, Atomics& atomics);

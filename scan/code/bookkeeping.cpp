@@ -55,9 +55,10 @@ std::vector<Member> members_at(Function& function, int at) {
 // The register that an instruction compares with null, if it does.
 Registers tested_for_null(const Step& step) {
   const std::string& text = step.instruction.text;
-  const bool tests = (text == "test" && step.reads.size() == 2 && step.reads[0] == step.reads[1]) ||
-                     starts_with_any(text, {"cbz", "cbnz"}) ||
-                     (text.starts_with("cmp") && step.constants == std::vector<std::int64_t>{0});
+  const bool tests =
+      (text.starts_with("test") && step.reads.size() == 2 && step.reads[0] == step.reads[1]) ||
+      starts_with_any(text, {"cbz", "cbnz"}) ||
+      (text.starts_with("cmp") && step.constants == std::vector<std::int64_t>{0});
   return tests && !step.reads.empty() ? Registers{step.reads[0]} : Registers{};
 }
 
@@ -113,8 +114,9 @@ bool is_reference_count(Function& function, int at, const Atomic& atomic) {
 
 bool has_fence(Function& function) {
   for (int at = 0; at < function.size(); ++at) {
-    if (starts_with_any(function.line(at), {"lock orq $0x0,", "lock orl $0x0,", "mfence", "dmb"}))
-      return true;
+    const std::string_view line = function.line(at);
+    if (starts_with_any(line, {"mfence", "dmb"})) return true;
+    if (line.starts_with("lock or") && function[at].instruction.is != Is::atomic) return true;
   }
   return false;
 }

@@ -14,15 +14,21 @@ constexpr int farthest_definition = 4000;
 constexpr std::size_t largest_slice = 100;
 
 bool may_be_atomic(Isa isa, std::string_view line) {
+  const auto calls_runtime = [&] {
+    return contains_any(line, {"__aarch64_", "GOMP_", "__kmpc_", "omp_", "atomic_"});
+  };
   switch (isa) {
     case Isa::x86:
-      if (line[0] == 'c' || line[0] == 'j') return contains(line, "__atomic_");
-      return line.starts_with("lock") || line.starts_with("xchg");
+      if (line[0] == 'j' || line.starts_with("call")) return calls_runtime();
+      if (line.starts_with("cmp") && contains(line, "xadd")) return true;
+      return starts_with_any(line, {"lock", "xchg", "aadd", "aand", "aor", "axor"}) ||
+             is_undecoded(line);
     case Isa::arm64:
-      if (line[0] == 'b') return contains_any(line, {"__aarch64_", "__atomic_"});
-      return starts_with_any(line, {"ld", "st", "swp", "cas"}) &&
-             !starts_with_any(line, {"ldr", "ldp", "ldur", "str", "stp", "stur"});
-    case Isa::ptx: return contains_any(line, {"atom.", "red."});
+      if (line[0] == 'b') return calls_runtime();
+      return is_undecoded(line) ||
+             (starts_with_any(line, {"ld", "st", "swp", "cas", "rcw"}) &&
+              !starts_with_any(line, {"ldr", "ldp", "ldur", "str", "stp", "stur"}));
+    case Isa::ptx: return contains_any(line, {"atom.", "red.", "cp.reduce."});
     case Isa::sass: return contains_any(line, {"ATOM", "RED"});
     case Isa::amd: return line.starts_with("ds_") || contains(line, "_atomic_");
   }
@@ -30,15 +36,20 @@ bool may_be_atomic(Isa isa, std::string_view line) {
 }
 
 bool may_change_path(Isa isa, std::string_view line) {
-  if (isa == Isa::x86)
-    return line[0] == 'j' || starts_with_any(line, {"re", "ud2", "notrack", "bnd"});
+  if (isa == Isa::x86) return line[0] == 'j' || starts_with_any(line, {"re", "ud2"});
   return isa != Isa::arm64 || starts_with_any(line, {"b", "cb", "tb", "ret"});
 }
 
 }  // namespace
 
-void Function::start(std::string_view symbol, std::uint64_t address) {
+bool is_undecoded(std::string_view line) {
+  return line.starts_with(".inst") || line.ends_with("<unknown>") || contains(line, "(bad)");
+}
+
+void Function::start(std::string_view symbol, std::uint64_t address, bool is_whole) {
   symbol_ = symbol;
+  is_whole_ = is_whole;
+  is_data_.clear();
   start_ = address;
   text_.clear();
   lines_.clear();
@@ -122,6 +133,29 @@ void Function::walk(int from, Direction direction, int limit,
     if (!visit(at)) continue;
     for (const int further : neighbours(at, direction)) queue.push_back(further);
   }
+}
+
+void Function::find_data() {
+  const bool may_have_data =
+      is_host(isa_) && is_whole_ &&
+      std::ranges::any_of(candidates_, [&](int at) { return is_undecoded(line(at)); });
+  is_data_.assign(lines_.size(), may_have_data);
+  if (!may_have_data) return;
+  bool jumps_anywhere = false;
+  const auto reach = [&](int at) {
+    is_data_[at] = false;
+    jumps_anywhere |= (line(at).starts_with("jmp") && contains(line(at), "*")) ||
+                      starts_with_any(line(at), {"br\t", "bra"});
+    return true;
+  };
+  reach(0);
+  walk(0, Direction::forward, size(), reach);
+  if (jumps_anywhere) is_data_.assign(lines_.size(), false);
+}
+
+bool Function::is_data(int at) {
+  if (is_data_.empty()) find_data();
+  return is_data_[at];
 }
 
 Steps Function::definitions(int at, const Registers& registers) {

@@ -16,12 +16,15 @@ namespace atomicheck::detail::scan {
 // Instructions, by their place in the function. A negative one stands for an argument.
 using Steps = std::set<int>;
 
+// Whether the disassembler printed it for bytes that are no instruction that it knows.
+bool is_undecoded(std::string_view line);
+
 class Function {
  public:
   Function(Isa isa, std::string target) : isa_(isa), target_(std::move(target)) {}
 
-  // The symbol is empty if it has none.
-  void start(std::string_view symbol, std::uint64_t address);
+  // The symbol is empty if it has none. If it is not whole, it may be several, or a part of one.
+  void start(std::string_view symbol, std::uint64_t address, bool is_whole = true);
   // The addresses rise, except in PTX, where they only tell the source line.
   void add(std::uint64_t address, std::string_view line);
 
@@ -41,6 +44,10 @@ class Function {
   // of them. A path ends where `visit` returns false.
   void walk(int from, Direction direction, int limit, const std::function<bool(int)>& visit);
 
+  // Handwritten code keeps tables among its instructions. They show by bytes that are no
+  // instruction, and that no path leads to.
+  bool is_data(int at);
+
   // The instructions that may have last written these registers before `at`.
   Steps definitions(int at, const Registers& registers);
   // The same, but through copies to where the values were loaded or computed.
@@ -59,12 +66,15 @@ class Function {
   };
 
   void link();
+  void find_data();
   Steps follow(int at, const Registers& registers, bool only_copies);
 
   Isa isa_;
   std::string target_;
   std::string symbol_;
   std::uint64_t start_ = 0;
+  bool is_whole_ = true;
+  std::vector<bool> is_data_;  // empty until it is asked for
   std::string text_;
   std::vector<Line> lines_;
   std::vector<int> candidates_;

@@ -138,7 +138,6 @@ Step ptx_step(std::string_view line) {
   if (step.instruction.is == Is::branch) step.reads = predicate;
   if (step.instruction.is == Is::branch || step.instruction.is == Is::label) return step;
   if (contains(mnemonic, ".shared")) step.instruction.scope = Scope::core;
-  step.instruction.bits *= contains(mnemonic, ".v4") ? 4 : contains(mnemonic, ".v2") ? 2 : 1;
   const std::vector<Operand> operands = read_operands(text.operands, read_ptx_word);
   const std::size_t memory = place_of_memory(operands);
   read_in_order(step, operands, memory < operands.size() ? memory : 1);
@@ -194,7 +193,7 @@ Step amd_step(std::string_view line, std::uint64_t address, const std::string& a
   if (contains(mnemonic, "_pk_add")) instruction.name = "add";
   if (contains(mnemonic, "_pk_add")) instruction.number = codegen::Number::real;
   if (mnemonic.ends_with("dwordx3") || mnemonic.ends_with("b96")) instruction.bits = 96;
-  if (starts_with_any(mnemonic, {"s_endpgm", "s_setpc"})) instruction.is = Is::end;
+  if (starts_with_any(mnemonic, {"s_endpgm", "s_setpc", "s_set_pc"})) instruction.is = Is::end;
   step.is_barrier = mnemonic.starts_with("s_barrier");
   std::vector<Operand> operands;
   for (const std::string_view one : split_operands(text.operands))

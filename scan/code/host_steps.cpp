@@ -31,6 +31,15 @@ void read_arm64_word(std::string_view word, Operand& operand) {
                               std::string(word.substr(1)));
 }
 
+// The scale of an index is no offset, and LLVM leaves it out where it is 1.
+std::string without_scales(std::string_view operands) {
+  std::string text(operands);
+  for (const std::string_view scale : {",1)", ",2)", ",4)", ",8)"}) {
+    if (const std::size_t at = text.find(scale); at != std::string::npos) text.erase(at, 2);
+  }
+  return text;
+}
+
 // Makes a slot of the stack a register, so that a value can be followed through a spill.
 bool name_slot(Operand& operand, Words stack_pointers, std::int64_t further = 0) {
   if (!operand.is_memory || operand.registers.size() != 1 ||
@@ -93,7 +102,22 @@ void read_arm64_access(Step& step, std::vector<Operand> operands, std::string_vi
   if (!is_slot) take_address(step, memory);
 }
 
+void read_call_that_adds(Step& step, const char* first_argument, const char* second_argument) {
+  if (!adds_to_int(step.instruction.callee)) return;
+  step.address = {first_argument};
+  step.reads = {second_argument};
+  if (contains_any(step.instruction.callee, {"_inc", "_dec"})) step.constants = {1};
+}
+
 }  // namespace
+
+bool adds_to_int(std::string_view symbol) {
+  if (!starts_with_any(symbol, {"_ZN6Kokkos", "_ZN5desul"})) return false;
+  const std::string_view name = up_to(symbol, "Ii");
+  return name.size() < 48 && contains(name, "atomic_") &&
+         contains_any(name, {"_add", "_sub", "_inc", "_dec"}) &&
+         !contains(after(name, "atomic_"), "I");
+}
 
 Step x86_step(std::string_view line) {
   Step step;
@@ -105,12 +129,13 @@ Step x86_step(std::string_view line) {
     step.writes = {"a", "mm0", "flags"};
     is == Is::call ? step.reads = {"mm0"}
                    : step.address = {step.instruction.bits == 0 ? "si" : "di"};
+    read_call_that_adds(step, "di", "si");
     return step;
   }
   codegen::HostText text(line);
   while (!text.operands.empty() && !step.instruction.text.ends_with(text.mnemonic)) text.shift();
   const std::string_view mnemonic = text.mnemonic;
-  std::vector<Operand> operands = read_operands(text.operands, read_x86_word);
+  std::vector<Operand> operands = read_operands(without_scales(text.operands), read_x86_word);
   if (is == Is::atomic) read_x86_atomic(step, operands, mnemonic);
   if (is == Is::atomic || operands.empty() || starts_with_any(mnemonic, {"nop", "push"}))
     return step;
@@ -167,6 +192,7 @@ Step arm64_step(std::string_view line) {
   const Is is = step.instruction.is;
   if (is == Is::call || (is != Is::branch && !step.instruction.callee.empty())) {
     read_arm64_call(step);
+    read_call_that_adds(step, "x0", "x1");
     return step;
   }
   const std::vector<Operand> operands = read_operands(text.operands, read_arm64_word);

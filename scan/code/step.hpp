@@ -56,6 +56,10 @@ struct Step {
   }
 };
 
+// Whether it is Kokkos's function that adds to an int, or subtracts. Where that is not inlined,
+// Kokkos's own counters and the user's share it, and only each call shows whose it is.
+bool adds_to_int(std::string_view symbol);
+
 Step x86_step(std::string_view line);
 Step arm64_step(std::string_view line);
 Step ptx_step(std::string_view line);

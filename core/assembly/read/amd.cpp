@@ -33,12 +33,14 @@ class Reader {
     return std::find(words_.begin(), words_.end(), word) != words_.end();
   }
 
-  bool has_scope_bits() const {
-    return generation_ == AmdGeneration::gfx942 || generation_ == AmdGeneration::gfx12;
+  bool names_scopes() const {
+    return generation_ == AmdGeneration::gfx12 || generation_ == AmdGeneration::gfx125;
   }
 
+  bool has_scope_bits() const { return generation_ == AmdGeneration::gfx942 || names_scopes(); }
+
   Scope scope_bits() const {
-    if (generation_ == AmdGeneration::gfx12)
+    if (names_scopes())
       return has("scope:SCOPE_SYS")   ? Scope::node
              : has("scope:SCOPE_DEV") ? Scope::device
                                       : Scope::core;
@@ -52,7 +54,7 @@ class Reader {
     const bool is_extreme = name.ends_with("min") || name.ends_with("max");
     const char prefix = is_extreme && name.size() == 4 ? name.front() : ' ';
     if (prefix != ' ') name.erase(0, 1);
-    instruction.name = name == "swap" ? "exch" : name == "cmpswap" ? "cas" : name;
+    instruction.name = name == "swap" ? "exch" : name.ends_with("cmpswap") ? "cas" : name;
     instruction.bits = rest.ends_with("x2") || rest.ends_with("64") ? 64 : 32;
     const std::size_t type = rest.rfind('_');
     const char letter = prefix != ' ' ? prefix : type == std::string::npos ? 'b' : rest[type + 1];
@@ -60,9 +62,9 @@ class Reader {
                          : letter == 's' || letter == 'i' ? Number::signed_integer
                          : letter == 'u'                  ? Number::unsigned_integer
                                                           : Number::bits;
-    instruction.scope = generation_ == AmdGeneration::gfx12 ? scope_bits()
-                        : has_scope_bits() && !has("sc1")   ? Scope::device
-                                                            : Scope::node;
+    instruction.scope = names_scopes()                    ? scope_bits()
+                        : has_scope_bits() && !has("sc1") ? Scope::device
+                                                          : Scope::node;
     return instruction;
   }
 
@@ -118,6 +120,10 @@ class Reader {
         acquires("global_inv", scope_bits());
         releases("s_wait_storecnt", Scope::device);
         releases("s_wait_storecnt_dscnt", Scope::device);
+        releases("global_wb", scope_bits());
+        break;
+      case AmdGeneration::gfx125:  // a device has several L2 caches, so waiting is not enough
+        acquires("global_inv", scope_bits());
         releases("global_wb", scope_bits());
         break;
       case AmdGeneration::unknown: break;

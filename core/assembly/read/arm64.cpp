@@ -58,13 +58,13 @@ std::optional<Instruction> atomic(const HostText& text) {
   return std::nullopt;
 }
 
-// ld [a[p]] [x] [u] r|p [size], and st [l] [x] [u] r|p [size]
+// ld [a[p]] [[t]x] [u] r|p [size], and st [l] [[t]x] [u] r|p [size]
 Instruction access(const HostText& text) {
   const bool is_load = text.mnemonic.starts_with("ld");
   std::string_view rest = text.mnemonic.substr(2);
   const bool is_ordered = take_prefix(rest, is_load ? "a" : "l");
   const bool is_rcpc = is_load && is_ordered && take_prefix(rest, "p");
-  const bool is_exclusive = take_prefix(rest, "x");
+  const bool is_exclusive = take_prefix(rest, "x") || take_prefix(rest, "tx");
   take_prefix(rest, "u");
   const bool is_pair = take_prefix(rest, "p");
   Instruction instruction;

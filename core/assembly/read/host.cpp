@@ -76,7 +76,8 @@ HostText::HostText(std::string_view text) {
   }
   if (const std::size_t open = text.find('<'); open != std::string_view::npos) {
     const std::string_view named = before(text.substr(open + 1), ">");
-    if (!is_relocated && named.find_first_of("+-") == std::string_view::npos)
+    if (!is_relocated && named.find_first_of("+-") == std::string_view::npos &&
+        !named.starts_with('.'))
       symbol = before(named, "@");
     text = text.substr(0, open);
   }
@@ -158,10 +159,13 @@ Instruction lse_atomic(std::string_view stem) {
                                              {"fminnm", "min", Number::real},
                                              {"fmaxnm", "max", Number::real}};
   Instruction instruction;
-  if (stem == "swp") instruction.name = "exch";
+  if (stem == "swp" || stem == "swpt") instruction.name = "exch";
   if (stem == "cas") instruction.name = "cas";
+  // A 'b' comes before an operation on bfloat16, and a 't' before one without privileges.
+  std::string_view name = stem.starts_with("ld") || stem.starts_with("st") ? stem.substr(2) : "";
+  if (name.starts_with("bf") || name.starts_with('t')) name.remove_prefix(1);
   for (const Operation& operation : operations) {
-    if ((stem.starts_with("ld") || stem.starts_with("st")) && stem.substr(2) == operation.stem) {
+    if (name == operation.stem) {
       instruction.name = operation.name;
       instruction.number = operation.number;
     }

@@ -20,23 +20,32 @@ Scope scope_of(const Parts& parts, Scope otherwise) {
   return parts.contains("sys") || parts.contains("volatile") ? Scope::node : otherwise;
 }
 
-void read_type(const std::string& type, Instruction& instruction) {
-  const std::size_t digits = type.find_first_of("0123456789");
-  if (digits == std::string::npos) return;
-  instruction.bits = std::stoi(type.substr(digits));
-  instruction.number = type.front() == 's'       ? Number::signed_integer
-                       : type.front() == 'u'     ? Number::unsigned_integer
-                       : type[digits - 1] == 'f' ? Number::real
-                                                 : Number::bits;
+// Such as "s64", "bf16x2", or "f32" and "v4". They may stand anywhere after the opcode.
+void read_type(const Parts& parts, Instruction& instruction) {
+  int elements = 1;
+  for (const std::string& part : parts) {
+    const std::size_t digits = part.find_first_of("123456789");
+    if (digits == std::string::npos || part.size() > 6) continue;
+    const std::string kind = part.substr(0, digits);
+    const int number = std::stoi(part.substr(digits));
+    if (kind == "v") elements = number;
+    if (!Parts{"s", "u", "b", "f", "bf"}.contains(kind)) continue;
+    instruction.bits = part.ends_with("x2") ? 2 * number : number;
+    instruction.number = kind == "s"   ? Number::signed_integer
+                         : kind == "u" ? Number::unsigned_integer
+                         : kind == "b" ? Number::bits
+                                       : Number::real;
+  }
+  instruction.bits *= elements;
 }
 
-Instruction read_access(const std::string& opcode, const Parts& parts, const std::string& type) {
+Instruction read_access(const std::string& opcode, const Parts& parts) {
   Instruction instruction;
   instruction.is = opcode == "ld" ? Is::load : opcode == "st" ? Is::store : Is::atomic;
   for (const char* name : {"add", "min", "max", "and", "or", "xor", "inc", "dec", "exch", "cas"}) {
     if (parts.contains(name)) instruction.name = name;
   }
-  read_type(type, instruction);
+  read_type(parts, instruction);
   instruction.scope = scope_of(parts, instruction.is == Is::atomic ? Scope::device : Scope::caller);
   if (parts.contains("acquire") || parts.contains("acq_rel"))
     instruction.acquires = instruction.scope;
@@ -57,15 +66,15 @@ Instruction read_ptx(const std::vector<std::string>& words) {
   instruction.conditional = words.front().starts_with('@') && words.size() > 1;
   std::istringstream dotted(words[instruction.conditional ? 1 : 0]);
   std::string opcode;
-  std::string last;
   Parts parts;
   std::getline(dotted, opcode, '.');
-  for (std::string part; std::getline(dotted, part, '.');) parts.insert(last = part);
+  for (std::string part; std::getline(dotted, part, '.');) parts.insert(part);
+  if (opcode == "multimem" && parts.contains("red")) opcode = "red";
 
   if (opcode == "atom" || opcode == "red" || opcode == "ld" || opcode == "st") {
     const bool is_private =
         parts.contains("param") || parts.contains("local") || parts.contains("const");
-    return is_private ? instruction : read_access(opcode, parts, last);
+    return is_private ? instruction : read_access(opcode, parts);
   }
   if (opcode == "membar" || opcode == "fence") {
     const Scope scope = scope_of(parts, Scope::caller);

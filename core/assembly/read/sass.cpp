@@ -18,9 +18,13 @@ Instruction access(Is is, const std::string& dotted, bool is_shared) {
   Instruction instruction;
   instruction.is = is;
   instruction.bits = 32;
-  for (const int bits : {8, 16, 64, 128}) {
-    for (const char* type : {"", "U", "S", "F"}) {
-      if (has(type + std::to_string(bits))) instruction.bits = bits;
+  for (const int bits : {8, 16, 32, 64, 128}) {
+    for (const char* type : {"", "U", "S", "F", "BF"}) {
+      const std::string element = type + std::to_string(bits);
+      if (has(element)) instruction.bits = bits;
+      for (const int elements : {2, 4, 8}) {
+        if (has(element + 'x' + std::to_string(elements))) instruction.bits = elements * bits;
+      }
     }
   }
   instruction.scope = is_shared || has("CTA") || has("SM") ? Scope::core

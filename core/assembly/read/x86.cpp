@@ -57,6 +57,24 @@ Instruction fence() {
   return instruction;
 }
 
+// Those of RAO-INT, such as "aadd", which order nothing, and CMPccXADD. They need no prefix.
+Instruction unprefixed_atomic(const HostText& text) {
+  Instruction instruction;
+  for (const char* name : {"add", "and", "or", "xor"}) {
+    if (is_sized(text.mnemonic.substr(1), name) && text.mnemonic[0] == 'a') instruction.name = name;
+  }
+  instruction.discards_result = !instruction.name.empty();
+  if (text.mnemonic.starts_with("cmp") && text.mnemonic.find("xadd") != std::string_view::npos) {
+    instruction.name = "add";
+    set_orders(instruction, true, true);
+  }
+  if (instruction.name.empty()) return instruction;
+  instruction.is = Is::atomic;
+  instruction.scope = Scope::system;
+  instruction.bits = bits_of(text);
+  return instruction;
+}
+
 Instruction locked(const HostText& text) {
   static constexpr std::pair<std::string_view, const char*> operations[] = {
       {"add", "add"},     {"xadd", "add"},      {"adc", "add"},       {"sub", "sub"},
@@ -70,7 +88,7 @@ Instruction locked(const HostText& text) {
   for (const auto& [stem, name] : operations) {
     if (is_sized(text.mnemonic, stem)) instruction.name = name;
   }
-  if (instruction.name.empty()) return instruction;  // data that was read as code
+  if (instruction.name.empty()) return instruction;
   instruction.is = Is::atomic;
   instruction.scope = Scope::system;
   instruction.bits = text.mnemonic == "cmpxchg16b"  ? 128
@@ -113,7 +131,7 @@ Instruction read(const HostText& text, bool is_locked) {
   if (mnemonic.starts_with("mov") || mnemonic.starts_with("vmov")) return move(text);
   if (is_sized(mnemonic, "call")) return read_transfer(text, Is::call, false);
   if (mnemonic.starts_with('j')) return read_transfer(text, Is::branch, !is_sized(mnemonic, "jmp"));
-  Instruction instruction;
+  Instruction instruction = unprefixed_atomic(text);
   if (is_sized(mnemonic, "ret") || mnemonic == "ud2") instruction.is = Is::end;
   return instruction;
 }
@@ -121,11 +139,17 @@ Instruction read(const HostText& text, bool is_locked) {
 }  // namespace x86
 }  // namespace
 
+bool is_x86_prefix(std::string_view word) {
+  // In braces are the encodings of APX: "{evex}", or the two words "{rex2 0x11}".
+  return word.starts_with("rex") || word.starts_with('{') || word.ends_with('}') ||
+         x86::is_one_of(word, {"lock", "rep", "repz", "repnz", "repne", "bnd", "notrack", "data16",
+                               "addr32", "cs", "ds", "es", "ss", "xacquire", "xrelease"});
+}
+
 Instruction read_x86(std::string_view line) {
   HostText text(line);
   bool is_locked = false;
-  while (x86::is_one_of(text.mnemonic, {"lock", "rep", "repz", "bnd", "notrack", "data16", "addr32",
-                                        "cs", "ds", "xacquire", "xrelease"})) {
+  while (is_x86_prefix(text.mnemonic)) {
     is_locked |= text.mnemonic == "lock";
     text.shift();
   }

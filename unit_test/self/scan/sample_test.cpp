@@ -23,23 +23,24 @@ Classes expected_for(const std::string& target) {
   const bool is_cuda = target.ends_with("_90");
   const bool is_amd = target.starts_with("gfx");
   const auto native_if = [](bool holds) { return holds ? "native" : "cas-loop"; };
-  return {{"sample_Claim/compare_exchange/32", "native"},
-          {"sample_CountInThirdCell/add/32", "native"},
-          {"sample_CountKeys/add/32", "native"},
-          {is_amd ? "sample_Greatest/max/64" : "sample_Greatest/min_or_max/64", native_if(is_amd)},
-          {"sample_LastOneOut/add/32", "native"},
-          {"sample_Link/exchange/32", "native"},
-          {"sample_Mixed/add/32", "native"},
-          {"sample_Mixed/mul/64", "cas-loop"},
-          {"sample_Probe/compare_exchange/32", "native"},
-          {"sample_Product/mul/32", "cas-loop"},
-          {"sample_SetFlags/or/32", "native"},
-          {"sample_SumDouble/add/64", native_if(is_cuda || is_amd)},
-          {"sample_SumFloat/add/32", native_if(is_cuda)},
-          {"sample_SumLong/add/64", "native"},
-          {"sample_SumLongLong/add/64", native_if(!is_cuda)},
-          {"sample_SumTriple/add/192", "lock"},
-          {"sample_deposit_lambda_1/add/64", "native"}};
+  return {
+      {"sample::Claim/compare_exchange/32", "native"},
+      {"sample::CountInThirdCell/add/32", "native"},
+      {"sample::CountKeys/add/32", "native"},
+      {is_amd ? "sample::Greatest/max/64" : "sample::Greatest/min_or_max/64", native_if(is_amd)},
+      {"sample::LastOneOut/add/32", "native"},
+      {"sample::Link/exchange/32", "native"},
+      {"sample::Mixed/add/32", "native"},
+      {"sample::Mixed/mul/64", "cas-loop"},
+      {"sample::Probe/compare_exchange/32", "native"},
+      {"sample::Product/mul/32", "cas-loop"},
+      {"sample::SetFlags/or/32", "native"},
+      {"sample::SumDouble/add/64", native_if(is_cuda || is_amd)},
+      {"sample::SumFloat/add/32", native_if(is_cuda)},
+      {"sample::SumLong/add/64", "native"},
+      {"sample::SumLongLong/add/64", native_if(!is_cuda)},
+      {"sample::SumTriple/add/192", "lock"},
+      {"sample::deposit::_lambda_1/add/64", "native"}};
 }
 
 TEST(ScanSample, ClassifiesEveryKernelAndListsNoOther) {
@@ -56,7 +57,9 @@ TEST(ScanSample, ClassifiesEveryKernelAndListsNoOther) {
     const std::size_t start = id.find("/scan/") + 6;
     if (check.contains("facts") && id.find("/all/all/") == std::string::npos) {
       EXPECT_TRUE(id.ends_with('/' + target)) << id;
-      found[id.substr(start, id.rfind('/') - start)] = check["message"];
+      std::string kind = id.substr(start, id.rfind('/') - start);
+      if (const std::size_t hash = kind.find('~'); hash != std::string::npos) kind.erase(hash, 9);
+      found[kind] = check["message"];
     }
   }
   EXPECT_THAT(found, ::testing::ContainerEq(expected_for(target)));

@@ -1,55 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include <gmock/gmock.h>
+#include <chrono>
+#include <thread>
 
-#include <filesystem>
-
-#include "unit_test/self/program.hpp"
+#include "unit_test/self/scan/scan_fixture.hpp"
 
 namespace atomicheck::testing {
 namespace {
-
-using ::testing::AllOf;
-using ::testing::HasSubstr;
-using ::testing::Not;
-
-class Scan : public ::testing::Test {
- protected:
-  std::string compile(const std::string& name, const std::string& source,
-                      std::vector<std::string> flags = {"-shared"}) const {
-    flags.insert(flags.begin(), {ATOMICHECK_COMPILER, "-O2", "-fPIC",
-                                 folder.write("source.cpp", source), "-o", folder / name});
-    const Finished compiler = run(flags);
-    EXPECT_EQ(compiler.code, 0) << compiler.output;
-    return folder / name;
-  }
-
-  static Finished scan(std::vector<std::string> arguments) {
-    arguments.insert(arguments.begin(), program("atomicheck-scan"));
-    return run(arguments);
-  }
-
-  Folder folder;
-  const std::string native =
-      "void tally(long* cell, long x) { __atomic_fetch_add(cell, x, __ATOMIC_RELAXED); }";
-  const std::string loop =
-      "void tally(long* cell, long x) { long old = *cell;"
-      "  while (!__atomic_compare_exchange_n(cell, &old, old + x, false, 0, 0)) {} }";
-};
-
-TEST_F(Scan, TheGateBlocksAnAtomicThatHasFallenAndNotOneThatHasRisen) {
-  ASSERT_EQ(scan({compile("old.so", native), "--json", folder / "native.json"}).code, 0);
-  ASSERT_EQ(scan({compile("new.so", loop), "--json", folder / "loop.json"}).code, 0);
-  const Finished fallen =
-      run({program("atomicheck-gate"), "--baseline", folder / "native.json", folder / "loop.json"});
-  EXPECT_EQ(fallen.code, 1);
-  EXPECT_THAT(fallen.output,
-              AllOf(HasSubstr("host/scan/tally/add/64/x86_64"), HasSubstr("now: cas-loop")));
-  EXPECT_EQ(
-      run({program("atomicheck-gate"), "--baseline", folder / "loop.json", folder / "native.json"})
-          .code,
-      0);
-}
 
 TEST_F(Scan, GivesTheAtomicsOfAStrippedFunctionToItsCaller) {
   const std::string source = "[[gnu::noinline]] static " + loop +
@@ -73,6 +30,89 @@ TEST_F(Scan, ReadsObjectFilesAndArchives) {
   ASSERT_EQ(run({"ar", "rcs", folder / "liba.a", object}).code, 0);
   for (const std::string& file : {object, folder / "liba.a"})
     EXPECT_THAT(scan({file}).output, HasSubstr("0 lock, 1 cas-loop, 0 native"));
+}
+
+TEST_F(Scan, ReadsThinArchivesAndNamesAMemberThatIsGone) {
+  ASSERT_EQ(run({"ar", "rcsT", folder / "liba.a", compile("a.o", loop, {"-c"}),
+                 compile("b.o", native, {"-c", "-Dtally=other"})})
+                .code,
+            0);
+  EXPECT_THAT(scan({folder / "liba.a"}).output, HasSubstr("0 lock, 1 cas-loop, 1 native"));
+  std::filesystem::remove(folder / "b.o");
+  expect(scan({folder / "liba.a"}), 2, "b.o is gone");
+}
+
+TEST_F(Scan, RefusesASplitDebugFileAndTakesNamesFromIt) {
+  const std::string app = compile(
+      "app", "[[gnu::noinline]] " + loop + " int main(int n, char** v) { tally((long*)v, n); }",
+      {"-g"});
+  const std::string debug = folder / "app.debug";
+  ASSERT_EQ(run({"objcopy", "--only-keep-debug", app, debug}).code, 0);
+  ASSERT_EQ(run({"objcopy", "--strip-all", "--add-gnu-debuglink=" + debug, app}).code, 0);
+  expect(scan({debug, "--json", folder / "r.json"}), 2, "holds only debugging information");
+  EXPECT_THAT(folder.read("r.json"), HasSubstr("holds only debugging information"));
+  EXPECT_THAT(scan({app}).output, ContainsRegex("^tally [^\n]*\n  cas-loop [^\n]*source.cpp:1\n"));
+}
+
+TEST_F(Scan, LeavesNothingWhenItIsStopped) {
+  ASSERT_EQ(run({"ar", "rcs", folder / "liba.a", compile("a.o", loop, {"-c"})}).code, 0);
+  for (const std::string signal : {"TERM", "KILL"}) {
+    const Folder temporary;
+    const Finished stopped =
+        run({"TMPDIR=" + temporary / "", path_with_objdump("kill -" + signal + " $PPID"),
+             program("atomicheck-scan"), folder / "liba.a", "--json", folder / "r.json"});
+    if (signal == "TERM") {
+      EXPECT_THAT(stopped.output, HasSubstr("stopped by a time limit"));
+    }
+    for (int wait = 0;
+         signal == "KILL" && wait < 6000 && !std::filesystem::is_empty(temporary / ""); ++wait)
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    EXPECT_TRUE(std::filesystem::is_empty(temporary / "")) << signal;
+    expect(run({program("atomicheck-gate"), folder / "r.json"}), 1, "stopped before its end");
+  }
+}
+
+TEST_F(Scan, DoesNotTrustADisassemblerThatPrintsNothing) {
+  expect(run({path_with_objdump("true"), program("atomicheck-scan"), compile("a.so", native)}), 3,
+         "objdump printed no instruction");
+}
+
+TEST_F(Scan, ListsTheUsersKernelsFirstAndEachTemplateOnce) {
+  const std::string source = "namespace Kokkos { " + loop + R"( }
+    template <int n> void push(long* cell) { __atomic_fetch_add(cell, n, __ATOMIC_RELAXED); }
+    template void push<2>(long*); template void push<3>(long*);)";
+  EXPECT_THAT(scan({compile("a.so", source)}).output,
+              ContainsRegex("^push<...> [^\n]*2 instantiations.\n  native [^\n]*\n\n"
+                            "In the kernels of Kokkos[^\n]*\nKokkos::tally "));
+}
+
+TEST_F(Scan, SaysOnceThatALoopCostsEvenOneCore) {
+  const std::string output = scan({compile("a.so", loop + "namespace b { " + loop + " }")}).output;
+  EXPECT_THAT(output, AllOf(HasSubstr("2 cas-loop"), HasSubstr("even on one core")));
+  EXPECT_EQ(output.find("even on one core"), output.rfind("even on one core"));
+}
+
+// As g++ leaves Kokkos 4 at -O1.
+TEST_F(Scan, TellsReferenceCountsFromUpdatesThatCallTheSameFunction) {
+  const std::string kokkos = R"(namespace Kokkos {
+    template <class T> [[gnu::noinline]] void atomic_add(T* cell, T x) { __atomic_fetch_add(cell, x, 0); } }
+    struct Control { char deleter[32]; int count; };
+    void share(Control** to, Control* from) { *to = from; if (from) Kokkos::atomic_add(&from->count, 1); })";
+  expect(scan({compile("a.so", kokkos, {"-shared", "-O1"})}), 0, "0 lock, 0 cas-loop, 0 native");
+  const std::string user = "void bin(int* bins, long key) { Kokkos::atomic_add(bins + key, 1); }";
+  EXPECT_THAT(scan({compile("a.so", kokkos + user, {"-shared", "-O1"})}).output,
+              AllOf(::testing::StartsWith("bin "), HasSubstr("0 cas-loop, 1 native")));
+}
+
+TEST_F(Scan, TellsAnAppendToAListFromASpinningLoop) {
+  const std::string source = R"(
+    void append(int* next, int* link, int item) {
+      for (;;) {
+        for (int at; (at = __atomic_load_n(link, 0)) != -1;) link = next + at;
+        if (__sync_val_compare_and_swap(link, -1, item) == -1) return; } }
+    void spin(int* flag) { while (__sync_val_compare_and_swap(flag, 0, 1) != 0) {} })";
+  EXPECT_THAT(scan({compile("a.so", source)}).output,
+              ContainsRegex("^spin [^\n]*\n  cas-loop .*\nappend [^\n]*\n  native "));
 }
 
 TEST_F(Scan, NamesAMissingToolAndGivesTheGateNoPass) {
