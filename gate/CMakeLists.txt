@@ -12,13 +12,14 @@ endfunction()
 
 embed(report_style report.css)
 embed(report_script
-  data.js words.js dom.js tables.js defects.js findings.js overview.js search.js check.js run.js
-  plot.js benchmarks.js main.js)
+  data.js words.js dom.js tables.js defects.js findings.js overview.js search.js check.js kernels.js
+  run.js plot.js benchmarks.js main.js)
 
 add_library(atomicheck_gate STATIC
-  baselines.cpp compare_checks.cpp compare_nodes.cpp compare_speed.cpp decision.cpp diagnosis.cpp
-  findings.cpp inputs.cpp jobs.cpp judge_runs.cpp judge_speed.cpp junit.cpp outputs.cpp policy.cpp
-  read_runs.cpp render.cpp requirements.cpp run.cpp statistics.cpp
+  baselines.cpp compare_checks.cpp compare_nodes.cpp compare_race_checks.cpp compare_scans.cpp
+  compare_speed.cpp decision.cpp diagnosis.cpp findings.cpp former_id.cpp inputs.cpp jobs.cpp
+  judge_runs.cpp judge_speed.cpp junit.cpp outputs.cpp partial_runs.cpp policy.cpp read_runs.cpp
+  render.cpp replay.cpp requirements.cpp run.cpp statistics.cpp
   explain/explain.cpp explain/question.cpp explain/safety.cpp explain/speed.cpp
   report/html.cpp report/page_data.cpp)
 target_include_directories(atomicheck_gate PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -85,14 +85,17 @@ Group judge_baselines(const Runs& runs, const ComparedCounts& compared, const Po
   if (runs.baseline.empty()) return not_compared;
   for (const Run& run : runs.current) {
     const auto could_compare = [&](const Run& baseline) {
-      return baseline.is_benchmark == run.is_benchmark &&
-             (run.is_benchmark ? baseline.hardware() == run.hardware()
-                               : baseline.platform() == run.platform());
+      const bool is_same_kind =
+          baseline.is_benchmark == run.is_benchmark &&
+          (baseline.suite == run.suite || !(baseline.is_about_kernels() || run.is_about_kernels()));
+      return is_same_kind && (run.is_benchmark ? baseline.hardware() == run.hardware()
+                                               : baseline.platform() == run.platform());
     };
     if (std::any_of(runs.baseline.begin(), runs.baseline.end(), could_compare)) continue;
     findings.note(Kind::no_baseline, run.name(),
-                  run.is_benchmark ? "the baseline has no benchmarks from its hardware"
-                                   : "the baseline has no checks of its lane and architecture");
+                  run.is_benchmark
+                      ? "the baseline has no benchmarks from its hardware"
+                      : "the baseline has no such checks of its lane and architecture");
   }
   return not_compared;
 }

@@ -17,6 +17,7 @@ using Verdict = Comparison::Verdict;
 
 constexpr double significance = 0.05;
 constexpr double like_meetings = 2;  // the factor within which threads count as equally far apart
+constexpr double most_by_distance = 10;  // the largest fall that threads farther apart excuse
 
 // On a GPU, min and max on these types are a loop whose rate grows with the launch. Version 0.1.0
 // let the size of those launches vary from run to run.
@@ -110,6 +111,13 @@ double p_above(Strata strata, double factor) {
   return p_below(strata, 1 / factor);
 }
 
+bool is_always_below(const Strata& strata, double factor) {
+  return std::all_of(strata.begin(), strata.end(), [&](const Stratum& one) {
+    return *std::max_element(one.a.begin(), one.a.end()) <
+           *std::min_element(one.b.begin(), one.b.end()) * factor;
+  });
+}
+
 // A verdict that holds if its test stays significant among those of all rows.
 struct Hypothesis {
   Comparison* comparison;
@@ -122,8 +130,12 @@ Hypothesis test_row(const Strata& strata, const Policy& policy, Comparison& comp
   const double least = policy.least_slowdown;
   const double ratio = comparison.ratio();
   const double drift = std::max(comparison.peer_ratio, 1 / policy.machine_slowdown);
-  if (std::max(ratio, ratio / drift) * least <= 1)
+  if (std::max(ratio, ratio / drift) * least <= 1) {
+    // Few repetitions can never be significant, which must not clear a row that fell in all of
+    // them.
+    if (is_always_below(strata, std::min(1.0, drift) / least)) comparison.verdict = Verdict::slower;
     return {&comparison, Verdict::slower, std::max(p_below(strata, 1), p_below(strata, drift))};
+  }
   if (std::min(ratio, ratio / drift) >= least)
     return {&comparison, Verdict::faster, std::max(p_above(strata, 1), p_above(strata, drift))};
   if (p_above(strata, drift / least) <= significance &&
@@ -147,6 +159,11 @@ void compare_rows(const Policy& policy, BuildComparison& build,
     comparison.before = upper_decile(shown, &Stratum::b);
     comparison.has_like_repetitions = !strata.empty();
     comparison.depends_on_size = before.all.front().size != 0;
+    if (strata.empty() && !comparison.depends_on_size &&
+        is_always_below(shown, 1 / std::max(most_by_distance,
+                                            policy.machine_slowdown * policy.least_slowdown))) {
+      comparison.verdict = Verdict::slower;
+    }
     if (strata.empty()) continue;
     like[name] = strata;
     ratios.push_back(comparison.ratio());

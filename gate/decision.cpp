@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "atomicheck/detail/result/defect_notes.hpp"
 #include "atomicheck/detail/result/text.hpp"
 
 namespace atomicheck::detail::gate {
@@ -50,7 +51,7 @@ std::vector<const MergedCause*> Decision::blocking_causes() const {
 std::vector<Reservation> Decision::reservations() const {
   std::map<Outcome, std::size_t> outcomes;
   for (const Run& run : runs.current) {
-    for (const Checked& check : run.checks) ++outcomes[check.outcome];
+    for (const Checked& check : run.checks) outcomes[check.outcome] += run.waives(check) ? 0 : 1;
   }
   std::size_t unclear = 0;
   for (const auto& [key, build] : comparisons) {
@@ -69,11 +70,23 @@ std::vector<Reservation> Decision::reservations() const {
   add(findings.count_notes(Kind::waived), "", " waived");
   add(findings.count_notes(Kind::known_defect), "known defect", "", true);
   add(findings.count_notes(Kind::shared_gpu), "GPU", " shared by ranks");
-  add(findings.count_notes(Kind::unknown_job_size), "job", " of unknown size");
   add(findings.count_notes(Kind::slower_with_peer), "slower row", " excused by a peer");
+  add(findings.count_notes(Kind::new_atomic), "new atomic", "");
   add(unclear, "row", " of unclear speed");
   add(findings.count_notes(Kind::no_baseline), "file", " without a baseline");
   add(uncompared_baselines.size(), "baseline", " not compared");
+  Names beyond;
+  for (const Run& run : runs.current) {
+    if (!run.checks.empty()) add_once(beyond, beyond_the_lists(run.environment.kokkos_version));
+  }
+  for (const std::string& text : beyond) {
+    if (!text.empty()) parts.push_back({text, false});
+  }
+  const auto is_of_stripped_code = [](const Finding& note) {
+    return note.kind == Kind::not_compared && !note.runs.empty();
+  };
+  add(std::ranges::count_if(findings.notes(), is_of_stripped_code), "stripped scan",
+      " not compared in full");
   return parts;
 }
 
@@ -120,10 +133,12 @@ Decision decide(const Runs& runs, const Policy& policy, const std::string& today
   judge_jobs(jobs, findings);
   decision.groups = compare_nodes(jobs, runs.texts, findings);
   decision.partial_runs = judge_requirements(jobs, runs.texts, policy, findings);
+  block_partial_runs(runs, policy, findings);
   findings.block_expired_waivers();
 
   decision.comparisons = compare_speed(runs, policy);
   ComparedCounts compared = compare_checks(runs, policy, findings);
+  compared.merge(compare_race_checks(runs, findings));
   compared.merge(judge_speed(runs, decision.comparisons, policy, findings));
   decision.uncompared_baselines = judge_baselines(runs, compared, policy, findings);
 

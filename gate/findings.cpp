@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "atomicheck/detail/result/text.hpp"
+#include "gate/former_id.hpp"
 
 namespace atomicheck::detail::gate {
 
@@ -22,7 +23,9 @@ const char* name_of(Kind kind) {
     case Kind::waived: return "waived";
     case Kind::expired_waiver: return "expired waiver";
     case Kind::known_defect: return "known defect";
+    case Kind::new_defect: return "new defect";
     case Kind::defect_gone: return "defect gone";
+    case Kind::finding_gone: return "finding gone";
     case Kind::unknown_defect: return "unknown defect";
     case Kind::missing_rank: return "missing rank";
     case Kind::foreign_rank: return "rank of another job";
@@ -36,6 +39,7 @@ const char* name_of(Kind kind) {
     case Kind::no_longer_run: return "no longer run";
     case Kind::changed_behaviour: return "changed behaviour";
     case Kind::slow_path: return "slow path";
+    case Kind::new_atomic: return "new atomic";
     case Kind::slower: return "slower";
     case Kind::slower_machine: return "slower machine";
     case Kind::slower_peer: return "slower peer";
@@ -86,8 +90,10 @@ void Findings::note(Kind kind, const std::string& subject, const std::string& te
 
 void Findings::block_unless_waived(Kind kind, const std::string& id, const std::string& text,
                                    const Run* run) {
+  const std::string former = run == nullptr ? id : former_id(*run, id);
   for (const Waiver& waiver : policy_.waivers) {
-    if (waiver.expires < today_ || !waiver.checks.matches(id)) continue;
+    if (waiver.expires < today_) continue;
+    if (!waiver.checks.matches(id) && (former == id || !waiver.checks.matches(former))) continue;
     const std::string why =
         fmt::format("{}, waived until {}: {}", name_of(kind), waiver.expires, waiver.reason);
     return add({false, Kind::waived, id, why, {}, kind}, run);
@@ -103,6 +109,14 @@ std::size_t Findings::count_notes(Kind kind) const {
 void Findings::describe_defects(const Diagnosis& diagnosis) {
   for (Finding& note : notes_) {
     if (note.kind != Kind::known_defect && note.kind != Kind::defect_gone) continue;
+    std::sort(note.runs.begin(), note.runs.end());  // several rules may have named a run
+    note.runs.erase(std::unique(note.runs.begin(), note.runs.end()), note.runs.end());
+    const auto shown = places_.find({false, Kind::known_defect, note.subject});
+    if (note.kind == Kind::defect_gone && shown != places_.end()) {
+      note.text = fmt::format("it is gone {}, and still shows {}", where_text(note.runs),
+                              where_text(notes_[shown->second].runs));
+      continue;
+    }
     const std::string description = description_of(diagnosis.defect(note.subject));
     note.text += note.text.empty() || description.empty() ? description : '\n' + description;
   }

@@ -24,7 +24,9 @@ enum class Kind : std::uint8_t {
   waived,
   expired_waiver,
   known_defect,
+  new_defect,
   defect_gone,
+  finding_gone,
   unknown_defect,
   missing_rank,
   foreign_rank,
@@ -38,6 +40,7 @@ enum class Kind : std::uint8_t {
   no_longer_run,
   changed_behaviour,
   slow_path,
+  new_atomic,
   slower,
   slower_machine,
   slower_peer,
@@ -85,7 +88,7 @@ class Findings {
   void block_unless_waived(Kind kind, const std::string& id, const std::string& text,
                            const Run* run = nullptr);
   void block_expired_waivers();
-  // Adds to each note that is about a known defect what that defect means.
+  // Adds to each note on a known defect what it means, and where one that is gone still shows.
   void describe_defects(const Diagnosis& diagnosis);
 
   bool blocked() const { return !blocking_.empty(); }

@@ -145,8 +145,10 @@ void judge_jobs(const std::vector<Group>& jobs, Findings& findings) {
   for (const Group& job : jobs) {
     note_shared_gpus(job, findings);
     if (!job.front()->environment.ranks_known) {
-      findings.note(Kind::unknown_job_size, "the job of " + job.front()->name(),
-                    "its launcher gave no number of ranks, so the last ones could be missing");
+      findings.block_unless_waived(Kind::unknown_job_size, "job/size",
+                                   "the launcher gave no number of ranks, so the last ones could "
+                                   "be missing; export ATOMICHECK_RANKS in the job",
+                                   job.front());
     }
     if (auto missing = missing_ranks(job); !missing.empty())
       with_gaps.push_back({&job, std::move(missing)});

@@ -25,11 +25,15 @@ void judge_check(const Checked& check, const Run& run, const TextPool& texts, co
   const std::string& defect = texts[check.defect];
   if (check.outcome == Outcome::fail) {
     findings.block_unless_waived(Kind::failure, id, message, &run);
+  } else if (run.waives(check)) {
+    findings.note(Kind::waived, id, "waived by the application: " + message, &run);
   } else if (fails_run(check.outcome, run.strict)) {
-    findings.block_unless_waived(kind_of(check.outcome), id,
-                                 fmt::format("{}\nThis fails a --strict run: {}",
-                                             defect.empty() ? message : defect, run.replay(id)),
-                                 &run);
+    const std::string replay = run.replay(id);
+    findings.block_unless_waived(
+        kind_of(check.outcome), id,
+        fmt::format("{}\nThis fails a --strict run{}", defect.empty() ? message : defect,
+                    replay.empty() ? "." : ": " + replay),
+        &run);
   } else if (check.outcome == Outcome::inconclusive) {
     policy.allow_inconclusive ? findings.note(Kind::inconclusive, id, message, &run)
                               : findings.block_unless_waived(Kind::inconclusive, id, message, &run);
@@ -68,17 +72,23 @@ void judge_own_verdict(const Run& run, Findings& findings) {
 }
 
 // A misspelt name would never block, and a site's own list is known only by what shows.
-void note_unknown_defects(const Runs& runs, const Policy& policy, Findings& findings) {
+void judge_unknown_defects(const Runs& runs, const Policy& policy, Findings& findings) {
   if (policy.blocking_defects.empty()) return;
   std::set<std::string> unknown(policy.blocking_defects.begin(), policy.blocking_defects.end());
   const KnownDefects built_in = KnownDefects::built_in();
   for (const Defect& defect : built_in.all()) unknown.erase(defect.id);
+  bool used_lists = false;
+  bool may_be_a_sites = false;
   for (const Run& run : runs.current) {
     for (const Checked& check : run.checks) unknown.erase(runs.texts[check.defect]);
+    used_lists |= run.takes_filter();
+    // Files of version 0.1 name neither their suite nor their lists.
+    may_be_a_sites |= run.takes_filter() && (!run.suite || !run.defect_files.empty());
   }
+  const char* text = "the policy blocks on it, but neither the built-in list nor a result has it";
   for (const std::string& name : unknown) {
-    findings.note(Kind::unknown_defect, name,
-                  "the policy blocks on it, but neither the built-in list nor a result has it");
+    used_lists && !may_be_a_sites ? findings.block(Kind::unknown_defect, name, text)
+                                  : findings.note(Kind::unknown_defect, name, text);
   }
 }
 
@@ -98,7 +108,7 @@ void judge_runs(const Runs& runs, const Policy& policy, Findings& findings) {
       if (!row.error.empty()) findings.block_unless_waived(Kind::failure, name, row.error, &run);
     }
   }
-  note_unknown_defects(runs, policy, findings);
+  judge_unknown_defects(runs, policy, findings);
 }
 
 }  // namespace atomicheck::detail::gate

@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <array>
+
 #include "gate/render.hpp"
 
 namespace atomicheck::detail::gate {
@@ -18,11 +20,16 @@ class TestSuite {
     ++tests_;
     failures_ += result == CaseResult::failure ? 1 : 0;
     skipped_ += result == CaseResult::skipped ? 1 : 0;
-    cases_ += fmt::format(R"(    <testcase classname="{}" name="{}" time="0")",
-                          escape_markup(group), escape_markup(name));
+    // CDash overlooks <skipped>, and goes by the status, as CTest writes it. It needs a failure's
+    // type.
+    constexpr std::array statuses{"run", "fail", "notrun"};
+    cases_ += fmt::format(R"(    <testcase classname="{}" name="{}" time="0" status="{}")",
+                          escape_markup(group), escape_markup(name),
+                          statuses.at(static_cast<std::size_t>(result)));
     if (result != CaseResult::passed) {
-      cases_ += fmt::format("><{0} message=\"{1}\">{2}</{0}></testcase>\n",
+      cases_ += fmt::format("><{0}{1} message=\"{2}\">{3}</{0}></testcase>\n",
                             result == CaseResult::failure ? "failure" : "skipped",
+                            result == CaseResult::failure ? R"( type="blocks")" : "",
                             escape_markup(text.substr(0, text.find('\n'))), escape_markup(text));
     } else if (!text.empty()) {
       cases_ += fmt::format("><system-out>{}</system-out></testcase>\n", escape_markup(text));
@@ -75,8 +82,14 @@ std::string suite_of(const Group& group, std::size_t number, const Decision& dec
         fmt::format("{}: {}{}", name_of(check.outcome), texts[check.message], why(check)));
   }
   for (const auto& [id, row] : group.front()->rows) {
-    row.error.empty() ? suite.add(name, id, CaseResult::passed)
-                      : add(id, decision.findings.blocks_on(Kind::failure, id), row.error);
+    const Comparison* change = find_comparison(decision.comparisons, *group.front(), id);
+    if (!row.error.empty()) {
+      add(id, decision.findings.blocks_on(Kind::failure, id), row.error);
+    } else if (change != nullptr && change->verdict == Comparison::Verdict::slower) {
+      add(id, false, "slower: " + change->text());  // the gate's own suite has its failure
+    } else {
+      suite.add(name, id, CaseResult::passed);
+    }
   }
   return suite.xml(title_of(group));
 }

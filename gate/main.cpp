@@ -23,6 +23,7 @@ constexpr std::size_t files_with_evidence = 100;
 struct Arguments {
   std::optional<std::string> policy;
   std::optional<std::string> question;
+  bool allow_partial = false;
   std::vector<std::string> baselines;
   std::vector<std::string> results;
   std::vector<Output> outputs = possible_outputs();
@@ -43,6 +44,8 @@ std::optional<Arguments> parse_arguments(int argc, char** argv) {
           {"--policy", "FILE", "A TOML file of what to require and to waive", &given.policy},
           {"--baseline", "PATH", "Compare with this earlier file or folder; repeat for several",
            &given.baselines},
+          {"--allow-partial", "", "Let a filtered or a smoke run stand for its build",
+           &given.allow_partial},
           {"--explain", "WORDS",
            "Give no verdict, but say if a call such as 'add double cuda' is safe",
            &given.question}}};
@@ -95,7 +98,8 @@ int judge(int argc, char** argv) {
   if (given->policy) inputs.push_back(*given->policy);
   require_safe_outputs(given->outputs, inputs);
 
-  const Policy policy = given->policy ? read_policy(*given->policy) : Policy();
+  Policy policy = given->policy ? read_policy(*given->policy) : Policy();
+  policy.allow_partial = given->allow_partial;
   const bool shows_evidence = std::any_of(given->outputs.begin(), given->outputs.end(),
                                           [](const Output& one) { return one.shows_evidence; });
   Runs runs;

@@ -2,10 +2,9 @@
 
 #include "gate/outputs.hpp"
 
-#include <filesystem>
-
 #include "atomicheck/detail/result/files.hpp"
 #include "atomicheck/detail/result/input_error.hpp"
+#include "atomicheck/detail/result/own_files.hpp"
 #include "gate/render.hpp"
 
 namespace atomicheck::detail::gate {
@@ -20,18 +19,6 @@ bool is_junit_report(std::string_view start) {
 }
 
 bool is_markdown_report(std::string_view start) { return start.starts_with(markdown_mark); }
-
-bool holds_earlier_report(const Output& output) {
-  std::error_code error;
-  if (std::filesystem::file_size(*output.path, error) == 0 || error || is_stream(*output.path))
-    return false;
-  try {
-    require_replaceable(*output.path, output.kind_name, output.is_of_kind);
-    return true;
-  } catch (const InputError&) {
-    return false;
-  }
-}
 
 }  // namespace
 
@@ -58,21 +45,18 @@ void require_safe_outputs(const std::vector<Output>& outputs, std::vector<std::s
 void write_outputs(const std::vector<Output>& outputs, const Decision& decision) {
   std::vector<std::string> texts;
   texts.reserve(outputs.size());
-  for (const Output& output : outputs) texts.push_back(output.render(decision));
-  for (std::size_t i = 0; i < outputs.size(); ++i) write_output(*outputs[i].path, texts[i]);
+  for (const Output& output : outputs)
+    texts.push_back(with_checksum_comment(output.render(decision)));
+  for (std::size_t i = 0; i < outputs.size(); ++i)
+    write_output(*outputs[i].path, std::move(texts[i]));
 }
 
 void withdraw_reports(const std::vector<Output>& outputs, const std::string& cause) {
   for (const Output& output : outputs) {
-    if (!output.path || !holds_earlier_report(output)) continue;
-    try {
-      replace_file(*output.path,
-                   output.render_without_verdict(one_printable_line("NO VERDICT: " + cause)));
-    } catch (const InputError&) {
-      // A full disk or a read-only folder still lets a file be emptied.
-      std::error_code ignored;
-      std::filesystem::resize_file(*output.path, 0, ignored);
-    }
+    if (!output.path) continue;
+    supersede(*output.path, output.is_of_kind,
+              with_checksum_comment(
+                  output.render_without_verdict(one_printable_line("NO VERDICT: " + cause))));
   }
 }
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #pragma once
 
-// The report files. None overwrites a file of another kind, and none outlives a later run.
+// The report files. None overwrites what someone else wrote, and none outlives a later run.
 
 #include <optional>
 #include <string>

@@ -47,7 +47,7 @@ Policy read_policy(const std::string& path) {
       fields.refuse("require_tier", "the tiers are smoke, release and soak");
   }
   policy.allow_inconclusive = fields.flag("allow_inconclusive");
-  policy.block_slow_paths = fields.flag("block_slow_paths");
+  if (fields.has("block_slow_paths")) policy.block_slow_paths = fields.flag("block_slow_paths");
   policy.allow_uncompared_baseline = fields.flag("allow_uncompared_baseline");
   if (fields.has_flag("block_known_defects")) {
     policy.block_all_known_defects = fields.flag("block_known_defects");

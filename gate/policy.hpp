@@ -20,7 +20,8 @@ struct Policy {
   std::vector<std::string> lanes;
   std::string tier;
   bool allow_inconclusive = false;
-  bool block_slow_paths = false;
+  bool allow_partial = false;  // from the command line
+  bool block_slow_paths = true;
   bool allow_uncompared_baseline = false;
   bool block_all_known_defects = false;
   std::vector<std::string> blocking_defects;

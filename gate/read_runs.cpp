@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <future>
 #include <stdexcept>
@@ -19,7 +21,6 @@ namespace {
 
 constexpr std::size_t largest_file = std::size_t{64} << 20;
 constexpr int deepest_nesting = 16;
-constexpr std::size_t longest_name = 500;
 constexpr int most_ranks = 1000000;
 constexpr std::size_t files_at_once = 3;
 
@@ -77,10 +78,7 @@ std::string_view text_at(const Tree& tree, const char* key, bool required = fals
 
 std::string_view name_at(const Tree& tree, const char* key) {
   const std::string_view name = text_at(tree, key, true);
-  if (name.empty() || name.size() > longest_name) {
-    throw std::invalid_argument(
-        fmt::format("each '{}' must have from 1 to {} bytes", key, longest_name));
-  }
+  if (name.empty()) throw std::invalid_argument(fmt::format("one '{}' is empty", key));
   return name;
 }
 
@@ -106,8 +104,9 @@ std::string evidence_of(const Tree& check) {
 }
 
 Suite suite_named(std::string_view name) {
-  for (const Suite suite : {Suite::full, Suite::short_type_list, Suite::mpi, Suite::codegen,
-                            Suite::user_type, Suite::user_kernel, Suite::scan, Suite::planted}) {
+  for (const Suite suite :
+       {Suite::full, Suite::short_type_list, Suite::mpi, Suite::codegen, Suite::user_type,
+        Suite::user_kernel, Suite::scan, Suite::race_check, Suite::planted}) {
     if (name == name_of(suite)) return suite;
   }
   throw std::invalid_argument(fmt::format("unknown suite '{}'", name));
@@ -145,6 +144,13 @@ void read_defects(const Tree& tree, Run& run) {
   }
 }
 
+// Of a check or a row between ranks, `rank` is the one at its far end.
+void need_rank(const std::string& rank, Run& run) {
+  int number = 1;
+  std::from_chars(rank.data(), rank.data() + rank.size(), number);
+  run.ranks_on_host = std::max(run.ranks_on_host, std::clamp(number, 1, most_ranks) + 1);
+}
+
 void read_checks(const Tree& tree, bool detailed, TextPool& texts, Run& run) {
   read_head(tree, run);
   read_defects(tree, run);
@@ -154,6 +160,10 @@ void read_checks(const Tree& tree, bool detailed, TextPool& texts, Run& run) {
                           texts.add(text_at(check, "defect")), texts.add(text_at(check, "symptom")),
                           outcome_named(text_at(check, "outcome", true))});
     if (check.contains("facts")) check["facts"].get_to(run.facts[run.checks.size() - 1]);
+    const std::string& id = texts[run.checks.back().id];
+    constexpr std::string_view between_ranks = "/between_ranks/";
+    if (const std::size_t at = id.find(between_ranks); at != std::string::npos)
+      need_rank(id.substr(at + between_ranks.size()), run);
     if (detailed) run.evidence.push_back(evidence_of(check));
   }
 }
@@ -193,6 +203,8 @@ void read_rows(const Tree& tree, Run& run) {
   for (const auto& [name, row] : run.rows) {
     require(!row.rates.empty() || !row.error.empty(),
             "it has only aggregates, and the gate needs the repetitions");
+    if (!name.starts_with("between_ranks/")) continue;
+    for (const char* axis : {"source", "destination"}) need_rank(RowName(name).axis(axis), run);
   }
 }
 

@@ -98,12 +98,13 @@ std::string cause_text(const MergedCause& cause, const Decision& decision) {
                       : *std::find_if(cause.ids.begin(), cause.ids.end(), blocks);
   const Finding& example = decision.findings.blocker(Kind::failure, decision.runs.texts[id]);
   const std::size_t waived = cause.ids.size() - decision.blocking_checks(cause);
-  return fmt::format("{}{}\n{}{} {}\nfor example {}: {}\nreplay: {}", cause.summary,
+  const std::string replay = example.runs.front()->replay(example.subject);
+  return fmt::format("{}{}\n{}{} {}\nfor example {}: {}{}", cause.summary,
                      cause.holds.empty() ? "" : '\n' + cause.holds,
                      counted(cause.ids.size(), "failed check"),
                      waived == 0 ? "" : fmt::format(", {} of them waived,", with_commas(waived)),
                      where_text(cause.runs), example.subject, example.text,
-                     example.runs.front()->replay(example.subject));
+                     replay.empty() ? "" : "\nreplay: " + replay);
 }
 
 std::string title_of(const Group& group) {

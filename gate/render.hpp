@@ -9,7 +9,7 @@
 
 namespace atomicheck::detail::gate {
 
-// The summary, what holds, where it showed, and one of its blocking checks with its replay command.
+// The summary, what holds, where it showed, and one of its blocking checks with any replay command.
 std::string cause_text(const MergedCause& cause, const Decision& decision);
 // Such as "Kokkos 5.2.2 OPENMP, GNU 12.2.0, x86_64: host (results.json)".
 std::string title_of(const Group& group);

@@ -14,7 +14,7 @@
 namespace atomicheck::detail::gate {
 namespace {
 
-// The checks of one run, or of all shards of one job.
+// The checks of one run, or of all shards of one job, or of all ranks of an application.
 struct Coverage {
   const Run* first = nullptr;
   std::size_t checks = 0;
@@ -72,7 +72,7 @@ std::vector<Coverage> coverages_of(const std::vector<Group>& jobs, const TextPoo
   };
   for (const Group& job : jobs) {
     if (job.front()->is_benchmark) continue;
-    if (job.front()->shard) {
+    if (job.front()->shard || job.front()->suite == Suite::race_check) {
       add(job);
     } else {
       for (const Run* run : job) add({run});
@@ -91,6 +91,7 @@ const char* words_for(std::optional<Suite> suite) {
     case Suite::user_type: return " of a user's type";
     case Suite::user_kernel: return " of a user's kernel";
     case Suite::scan: return " of a scanned binary";
+    case Suite::race_check: return " of an application's kernels";
     case Suite::planted: return " of planted faults";
   }
   return "";
@@ -150,7 +151,9 @@ std::vector<std::string> judge_requirements(const std::vector<Group>& jobs, cons
   for (const Coverage& coverage : coverages) {
     if (is_whole_suite(coverage)) continue;
     const std::string extent = extent_of(coverage);
-    findings.note(Kind::partial_run, coverage.first->path, extent);
+    const std::string& filter = coverage.first->filter;
+    findings.note(Kind::partial_run, coverage.first->path,
+                  filter.empty() ? extent : extent + ", by the filter " + shell_word(filter));
     if (std::find(partial.begin(), partial.end(), extent) == partial.end())
       partial.push_back(extent);
   }

@@ -26,12 +26,19 @@ std::vector<Group> compare_nodes(const std::vector<Group>& jobs, const TextPool&
 // Returns how much each partial run covers, such as "1 of 4,713 checks".
 std::vector<std::string> judge_requirements(const std::vector<Group>& jobs, const TextPool& texts,
                                             const Policy& policy, Findings& findings);
+// Where the policy requires nothing, a filtered or a smoke run alone allows no release of its
+// build.
+void block_partial_runs(const Runs& runs, const Policy& policy, Findings& findings);
 
 // For each file of the baseline, how many of its checks or rows could be compared. A benchmark
 // file has an entry only if a result has one of its rows.
 using ComparedCounts = std::map<const Run*, std::size_t>;
 
 ComparedCounts compare_checks(const Runs& runs, const Policy& policy, Findings& findings);
+// It takes those checks from compare_checks that say how a scanned atomic is carried out.
+void compare_scans(const Runs& runs, const Policy& policy, Findings& findings);
+bool is_scanned_atomic(const Run& run, const Checked& check, const TextPool& texts);
+ComparedCounts compare_race_checks(const Runs& runs, Findings& findings);
 ComparedCounts judge_speed(const Runs& runs, const Comparisons& comparisons, const Policy& policy,
                            Findings& findings);
 // Returns the files of the baseline that were not compared.

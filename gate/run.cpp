@@ -9,7 +9,6 @@
 #include <iomanip>
 #include <sstream>
 
-#include "atomicheck/detail/result/summary.hpp"
 #include "atomicheck/detail/result/text.hpp"
 
 namespace atomicheck::detail::gate {
@@ -44,36 +43,33 @@ bool Run::is_one_of_several_ranks() const {
 }
 
 bool Run::ran_something() const {
-  return !rows.empty() || std::any_of(checks.begin(), checks.end(), [](const Checked& check) {
-    return check.outcome != Outcome::skipped;
+  return !rows.empty() || std::any_of(checks.begin(), checks.end(), [&](const Checked& check) {
+    return check.outcome != Outcome::skipped || waives(check);
   });
 }
 
+std::string Run::fact(std::size_t place, const std::string& key) const {
+  const auto own = facts.find(place);
+  return own != facts.end() && own->second.contains(key) ? own->second.at(key) : "";
+}
+
+// A scan knows neither the Kokkos nor the compiler.
 std::string Run::build_text() const {
-  return fmt::format("{}Kokkos {} {}, {} {}, {}{}",
-                     environment.lane.empty() ? "" : "lane " + environment.lane + ", ",
-                     environment.kokkos_version, environment.kokkos_devices, environment.compiler,
-                     environment.compiler_version,
-                     environment.gpu.empty() ? environment.architecture : environment.gpu,
-                     environment.emulator.empty() ? "" : " (emulated)");
+  const Environment& own = environment;
+  Names parts;
+  if (!own.lane.empty()) parts.push_back("lane " + own.lane);
+  if (!own.kokkos_version.empty())
+    parts.push_back(fmt::format("Kokkos {} {}", own.kokkos_version, own.kokkos_devices));
+  if (!own.compiler.empty()) parts.push_back(own.compiler + ' ' + own.compiler_version);
+  parts.push_back((own.gpu.empty() ? own.architecture : own.gpu) +
+                  (own.emulator.empty() ? "" : " (emulated)"));
+  return fmt::format("{}", fmt::join(parts, ", "));
 }
 
 std::string Run::name() const {
   const std::string rank =
       is_one_of_several_ranks() ? fmt::format("rank {} on ", environment.rank) : "";
   return fmt::format("{}{} ({})", rank, environment.host, path);
-}
-
-std::string Run::replay(const std::string& id) const {
-  if (suite == Suite::scan) return program;  // with its files
-  if (is_benchmark) {
-    return fmt::format("{} --benchmark_filter={}",
-                       shell_word(program.empty() ? "atomicheck-bench" : program),
-                       shell_word('^' + id + '$'));
-  }
-  return replay_command({program.empty() ? "atomicheck" : program, environment.seed,
-                         environment.tier, strict, defect_files},
-                        id);
 }
 
 Group group_of(const std::vector<Run>& runs) {

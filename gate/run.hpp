@@ -61,6 +61,7 @@ struct Run {
   std::string no_verdict;        // why it has none, or would have none without its failures
   std::optional<Suite> suite;    // none for benchmarks, and in files of version 0.1
   std::size_t suite_checks = 0;  // before any filter or shard; 0 if the file does not say
+  int ranks_on_host = 0;         // that its checks or rows between ranks need
   std::string program;
   std::string filter;
   std::vector<std::string> defect_files;
@@ -80,11 +81,27 @@ struct Run {
   std::time_t start() const;  // 0 if the file has no such time
   bool is_one_of_several_ranks() const;
   bool ran_something() const;
+  // In its ids.
+  bool has_users_names() const {
+    return suite == Suite::user_type || suite == Suite::user_kernel || suite == Suite::scan;
+  }
+  // Whether it is from one of the programs that take --filter and --tier.
+  bool takes_filter() const { return !is_benchmark && !program.empty() && suite != Suite::scan; }
+  // Whether its checks are of an application's kernels, and not of calls on types.
+  bool is_about_kernels() const {
+    return suite == Suite::scan || suite == Suite::user_kernel || suite == Suite::race_check;
+  }
+  // The race checker skips only the findings that the application's own file waives.
+  bool waives(const Checked& check) const {
+    return suite == Suite::race_check && check.outcome == Outcome::skipped;
+  }
+  // Of the check at this place in `checks`. Empty if it has no such fact.
+  std::string fact(std::size_t place, const std::string& key) const;
   // Such as "Kokkos 5.2.2 OPENMP, GNU 12.2.0, x86_64".
   std::string build_text() const;
   // Such as "rank 3 on node17 (results-3.json)".
   std::string name() const;
-  // The shell command that runs one of its checks or rows again.
+  // The shell command that runs one of its checks or rows again. Empty if only the application can.
   std::string replay(const std::string& id) const;
 };
 

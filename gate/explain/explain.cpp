@@ -14,20 +14,20 @@ namespace atomicheck::detail::gate {
 namespace {
 
 // What holds for one build says nothing of another.
-std::vector<Build> builds_of(const Runs& runs) {
+std::vector<Build> builds_of(const Group& runs, const TextPool& texts) {
   std::vector<Build> builds;
   std::map<std::string, std::size_t> places;
-  for (const Run& run : runs.current) {
-    const auto [place, is_new] = places.try_emplace(run.build(), builds.size());
+  for (const Run* run : runs) {
+    const auto [place, is_new] = places.try_emplace(run->build(), builds.size());
     if (is_new) builds.emplace_back();
-    builds[place->second].runs.push_back(&run);
+    builds[place->second].runs.push_back(run);
   }
   for (Build& build : builds) {
     // The first run names the build and its GPU, which must be one that was checked.
     std::stable_partition(build.runs.begin(), build.runs.end(),
                           [](const Run* run) { return !run->is_benchmark; });
-    build.entries = entries_of(build.runs, runs.texts);
-    build.diagnosis = diagnose(build.runs, runs.texts);
+    build.entries = entries_of(build.runs, texts);
+    build.diagnosis = diagnose(build.runs, texts);
   }
   return builds;
 }
@@ -68,9 +68,13 @@ std::string answer_text(const Question& question, const Build& build) {
 }  // namespace
 
 std::string explain(const std::string& words, const Runs& runs) {
-  const Question asked = parse_question(words, entries_of(group_of(runs.current), runs.texts));
+  Group of_calls = group_of(runs.current);
+  std::erase_if(of_calls, [](const Run* run) { return run->is_about_kernels(); });
+  const std::vector<Entry> entries = entries_of(of_calls, runs.texts);
   Names answers;
-  for (const Build& build : builds_of(runs)) {
+  for (const Build& build : builds_of(of_calls, runs.texts)) {
+    const Question asked =
+        parse_question(words, entries, build.runs.front()->environment.architecture);
     for (const std::string& space : spaces_of(build)) {
       if (!asked.space.empty() && space != asked.space) continue;
       Question question = asked;
@@ -78,7 +82,7 @@ std::string explain(const std::string& words, const Runs& runs) {
       answers.push_back(answer_text(question, build));
     }
   }
-  if (answers.empty()) answers.push_back(answer_text(asked, {}));
+  if (answers.empty()) answers.push_back(answer_text(parse_question(words, entries, ""), {}));
   return fmt::format("{}", fmt::join(answers, "\n"));
 }
 

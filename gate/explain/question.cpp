@@ -31,6 +31,28 @@ bool names_composite(const std::string& call, const std::string& operation) {
          (call.find('_') != std::string::npos && operation.starts_with(call + '_'));
 }
 
+// Where long has 32 bits, int64_t is long long, and size_t is unsigned.
+std::string type_on_32_bits(const std::string& typed, const std::string& type) {
+  if (!is_among(type, {"long", "unsigned_long"}) || typed.find("long") != std::string::npos)
+    return type;
+  if (typed.find("64") != std::string::npos) return type + "_long";
+  return type == "long" ? "int" : "unsigned";
+}
+
+// A compiler writes a call as "Kokkos::atomic_add<const long int>", which is two names.
+Names words_of(std::string text) {
+  const std::size_t call = text.find("atomic_");
+  const std::size_t end = text.find_first_of("< ", call);
+  if (end != std::string::npos) text[end] = ' ';
+  std::istringstream stream(text);
+  Names words{std::istream_iterator<std::string>(stream), {}};
+  std::erase_if(words, [](const std::string& word) {
+    return is_among(word, {"on", "of", "for", "in", "const", "volatile"}) ||
+           word.find_first_not_of("<>()&") == std::string::npos;
+  });
+  return words;
+}
+
 // The names that a question may have, whether or not the results do.
 class Vocabulary {
  public:
@@ -50,7 +72,13 @@ class Vocabulary {
     if (is_among(name, {"kokkos", "view", "desul", "native"})) return {&Question::subject, name};
     if (find_type_name(name) != nullptr) return {&Question::type, name};
     for (const std::string& type : types_) {
-      if (!name.empty() && id_name(type) == name) return {&Question::type, type};
+      if (!name.empty() && id_name(type.substr(0, type.find('~'))) == name)
+        return {&Question::type, type};
+    }
+    for (const std::string& type : types_) {  // a user's, without its namespace
+      const std::size_t scope = type.rfind("::");
+      if (scope != std::string::npos && id_name(type.substr(scope, type.find('~') - scope)) == name)
+        return {&Question::type, type};
     }
     if (is_among(operation_of_call(name), operations_)) return {&Question::call, name};
     for (const std::string& call : {name, "atomic_" + name}) {
@@ -86,20 +114,16 @@ bool Question::is_about(const CheckId& id) const {
                           : operation_of(id) == operation();
 }
 
-Question parse_question(const std::string& words, const std::vector<Entry>& entries) {
+Question parse_question(const std::string& words, const std::vector<Entry>& entries,
+                        const std::string& architecture) {
   const Vocabulary vocabulary(entries);
-  std::istringstream text(words);
-  Names rest{std::istream_iterator<std::string>(text), {}};
-  std::erase_if(rest, [](const std::string& word) {
-    return is_among(word, {"on", "of", "for", "in"});
-  });
+  const Names rest = words_of(words);
   Question question;
   for (auto word = rest.begin(); word != rest.end();) {
     // The longest name first, so that "long double" is one type.
     auto end = word + std::min<std::ptrdiff_t>(most_words_in_a_name, rest.end() - word);
-    const auto meaning = [&] {
-      return vocabulary.find(fmt::format("{}", fmt::join(word, end, " ")));
-    };
+    const auto typed = [&] { return fmt::format("{}", fmt::join(word, end, " ")); };
+    const auto meaning = [&] { return vocabulary.find(typed()); };
     while (end != word && meaning().first == nullptr) --end;
     if (end == word) {
       throw InputError(
@@ -111,7 +135,7 @@ Question parse_question(const std::string& words, const std::vector<Entry>& entr
       throw InputError(
           fmt::format("--explain: ask about one of '{}' and '{}' at a time", question.*part, name));
     }
-    question.*part = name;
+    question.*part = architecture == "i386" ? type_on_32_bits(typed(), name) : name;
     word = end;
   }
   if (question.call.empty() && question.type.empty())

@@ -21,7 +21,9 @@ struct Question {
   bool is_about(const CheckId& id) const;
 };
 
-// `entries` lends the names that only a user's results have. Throws an InputError.
-Question parse_question(const std::string& words, const std::vector<Entry>& entries);
+// `entries` lends the names that only a user's results have, and `architecture` the width of long.
+// Throws an InputError.
+Question parse_question(const std::string& words, const std::vector<Entry>& entries,
+                        const std::string& architecture);
 
 }  // namespace atomicheck::detail::gate

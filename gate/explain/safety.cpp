@@ -138,9 +138,12 @@ class Safety {
         advise(
             "Run atomicheck on this space with every type, or check_type for a type of your own.");
     } else if (!inconclusive.empty()) {
-      verdict =
-          "UNDECIDED: the threads of " + counted(inconclusive.size(), "check") + " met too seldom";
-      advise("Check again on idle cores.");
+      const Entry& example = *inconclusive.front();
+      verdict = fmt::format("UNDECIDED: {} came to no verdict, such as {}: {}",
+                            counted(inconclusive.size(), "check"), example.id.text(),
+                            first_line(example));
+      advise(example.id.family == "codegen" ? "Read its instructions yourself."
+                                            : "Check again on idle cores.");
     } else if (!missing.empty()) {
       verdict = "PARTLY CHECKED: " + missing;
       advise("Run atomicheck without a filter, on a space with several threads.");

@@ -104,7 +104,7 @@ const rowPage = (row) => [html("section", {}, html("h2", { class: "id" }, row.na
     ["Strategy", strategyMeaning(row.axes.strategy)],
     ["Run", [runLink(row.run), `; ${report.runs[row.run].build}`]],
   ]),
-  commandLine(replayCommand(row.run, row.name)), remarksOn(row.name))];
+  commandLine(replayCommand(row.run, row.name)), remarksOn(row.run, row.name))];
 
 /** @type {(place: URLSearchParams, run: number | undefined) => Part[] | undefined} */
 function rowView(place, run) {

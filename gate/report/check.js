@@ -21,7 +21,7 @@ function histogram(side, counts) {
 
 /** @param {Check} check */
 function checkPage(check) {
-  const { run, id, outcome, space, operation, type } = check;
+  const { run, id, outcome, space, operation, type, kernel } = check;
   const cause = outcome === "fail" && report.causes.find((one) => one.runs.includes(run) && one.checks.some((text) => report.texts[text] === id));
   const defect = defectNamed(check.defect);
   const evidence = Object.entries(check.evidence.counts ?? {}).map(([name, count]) => `${withCommas(count)} ${evidenceName(name) || spaced(name)}`);
@@ -31,13 +31,15 @@ function checkPage(check) {
     commandLine(replayCommand(run, id)),
     definitions([
       ["Cause", cause && link({ view: "checks", cause: report.causes.indexOf(cause) }, cause.summary)],
+      ["Kernel", kernel],
       ["Asks", familyMeaning(check.family)],
       ["Evidence", evidence.join("; ")],
       ["Run", [runLink(run), `; ${report.runs[run].build}`]],
-      ["See also", link({ view: "checks", space, operation, type }, `all checks of ${operation} on ${type}, on ${space}`)],
+      ["See also", kernel ? link({ view: "checks", kernel }, "all checks of this kernel")
+        : link({ view: "checks", space, operation, type }, `all checks of ${operation} on ${type}, on ${space}`)],
     ]),
-    remarksOn(id),
-    defect && outcome !== "known-defect" && html("p", {}, "This defect is listed for the check, and did not show:"),
+    remarksOn(run, id),
+    defect && outcome !== "known-defect" && html("p", {}, "This defect is listed for the check, and did not show in it in this run:"),
     defect && defectCard(defect),
     Object.entries(check.evidence.histograms ?? {}).map(([side, counts]) => histogram(side, counts)))];
 }

@@ -6,21 +6,22 @@
  * once, and the numbers that stand for them are places in `report.texts`.
  * @typedef {{summary: string, holds: string, blocks: boolean, checks: number[], runs: number[],
  *   example: {run: number, id: string}}} Cause
- * @typedef {{blocks: boolean, kind: string, subject: string, text: string, where: string, run: number | null}} Finding
+ * @typedef {{blocks: boolean, kind: string, subject: string, text: string, where: string, runs: number[]}} Finding
  * @typedef {{id: string, explanation: string, workaround: string, link: string, effect: string,
- *   touches: string, blocks: boolean, checks: number}} Defect
- * @typedef {{build: string, name: string, members: string[], scope: string, blocks: boolean,
- *   counts: number[], lost: number[], rows: number, slower: number, compared: boolean}} Run
+ *   touches: string, blocks: boolean, isOfAllLocks: boolean, runs: number[], goneIn: number[], checks: number}} Defect
+ * @typedef {{build: string, buildKey: number, program: number, name: string, members: string[], scope: string, blocks: boolean,
+ *   counts: number[], checks: number, suiteChecks: number, rows: number, wrongRows: number, slower: number, compared: boolean}} Run
  * @typedef {{texts: string[], aliases: Record<string, string>, causes: Cause[], findings: Finding[], defects: Defect[], runs: Run[]}} StoredReport
  *
  * @typedef {Record<string, Record<string, number>>} Histograms
  * @typedef {{counts?: Record<string, number>, histograms?: Histograms}} Evidence
- * @typedef {[id: number, outcome: number, message: number, defect: number, evidence: Evidence]} StoredCheck
+ * @typedef {[id: number, outcome: number, message?: number, defect?: number, kernel?: number, evidence?: Evidence]} StoredCheck
  * @typedef {{verdict: string, before: number, after: number, text: string}} Change
  * @typedef {{name: string, rate: number, spread: number, cliff?: {factor: number, than: string}, change?: Change}} StoredRow
- * @typedef {{environment: object, replay: [beforeId: string, afterId: string], checks: StoredCheck[], rows: StoredRow[]}} Details
+ * @typedef {{environment: object, replay: string[], checks: StoredCheck[], rows: StoredRow[]}} Details
  *
- * @typedef {ReturnType<typeof parseId> & {id: string, run: number, outcome: string, message: string, defect: string, evidence: Evidence}} Check
+ * @typedef {ReturnType<typeof parseId> & {id: string, run: number, outcome: string, message: string, defect: string,
+ *   kernel: string, evidence: Evidence}} Check
  * @typedef {StoredRow & {run: number, kind: string, axes: Record<string, string>}} Row
  */
 
@@ -31,10 +32,12 @@ const dataOf = (id) => JSON.parse(document.getElementById(id)?.textContent ?? ""
 const report = dataOf("report");
 const allRuns = [...report.runs.keys()];
 
-/** In the order of the enum Outcome. */
-const storedOutcomes = ["skipped", "observed", "unexposed", "pass", "known-defect", "inconclusive", "fail"];
-/** The most in need of attention first. `lost` is the gate's own. */
-const outcomes = ["fail", "lost", "inconclusive", "known-defect", "pass", "unexposed", "observed", "skipped"];
+/** In the order of the enums Outcome and Mark. */
+const storedOutcomes = ["skipped", "observed", "unexposed", "pass", "known-defect", "inconclusive", "fail", "lost", "worse", "waived"];
+/** Those that say that something is wrong, or may be. */
+const troubles = ["fail", "worse", "lost", "inconclusive", "known-defect", "waived"];
+/** The most in need of attention first. */
+const outcomes = [...troubles, "pass", "unexposed", "observed", "skipped"];
 
 /** @type {<T>(make: (run: number) => T) => (run: number) => T} */
 function onceForEachRun(make) {
@@ -51,21 +54,30 @@ const detailsOf = onceForEachRun((run) => dataOf(`run${run}`));
  */
 function parseId(id) {
   const [space, family = "", subject = "", call = "", type = "", ...variant] = id.split("/");
-  const operation = call.replace(/^(fetch|pre|post)_|_(fetch|assign|strong|weak)$/, "");
+  const operation = call.replace(/^(fetch|pre|post)_|_(fetch|assign|strong|weak)$|rement$/, "").replace(/^assign$/, "store");
   return { space, family, subject, call, operation, type, variant };
 }
 
+/**
+ * The name of the application's kernel that a check is about. Empty for a check of a call.
+ * @type {(id: string, label: string) => string}
+ */
+function kernelOf(id, label) {
+  const [, family, subject, ...rest] = id.split("/");
+  if (family === "race_check") return label || rest.join("/");
+  if (family === "kernel") return label || rest.slice(1).join("/");
+  return family === "scan" ? label || subject : "";
+}
+
 /** @type {(run: number) => Check[]} */
-const checksOf = onceForEachRun((run) => {
-  const { texts } = report;
-  /** @type {(id: number, outcome: string, message?: number, defect?: number, evidence?: Evidence) => Check} */
-  const check = (id, outcome, message = 0, defect = 0, evidence = {}) =>
-    ({ ...parseId(texts[id]), id: texts[id], run, outcome, message: texts[message], defect: texts[defect], evidence });
-  const lost = new Set(report.runs[run].lost);
-  const stored = detailsOf(run).checks.map(([id, outcome, ...rest]) =>
-    check(id, lost.delete(id) ? "lost" : storedOutcomes[outcome], ...rest));
-  return [...stored, ...[...lost].map((id) => check(id, "lost"))];
-});
+const checksOf = onceForEachRun((run) =>
+  detailsOf(run).checks.map(([id, outcome, message = 0, defect = 0, kernel = 0, evidence = {}]) => {
+    const { texts } = report;
+    return {
+      ...parseId(texts[id]), id: texts[id], run, outcome: storedOutcomes[outcome], message: texts[message],
+      defect: texts[defect], kernel: kernelOf(texts[id], texts[kernel]), evidence,
+    };
+  }));
 
 /** @type {(run: number) => Row[]} */
 const rowsOf = onceForEachRun((run) =>
@@ -82,6 +94,7 @@ function checksOfCause(cause) {
 
 /**
  * The id goes into a shell command and a regular expression, so only plain characters are kept.
+ * Empty where only the application can run the check.
  * @type {(run: number, id: string) => string}
  */
 const replayCommand = (run, id) => detailsOf(run).replay.join(id.replace(/[^\w/:]/g, "."));

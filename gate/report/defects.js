@@ -15,13 +15,15 @@ function defectCard(defect) {
       ["Workaround", defect.workaround],
       ["Touches", defect.touches],
       ["Upstream", isWebAddress ? html("a", { href: defect.link, rel: "noreferrer" }, defect.link) : defect.link],
-      ["Shows in", defect.checks > 0 ? link({ view: "checks", defect: defect.id, outcome: "known-defect" }, counted(defect.checks, "check")) : "no check"],
+      ["Shows in", defect.checks === 0 ? "no check"
+        : [link({ view: "checks", defect: defect.id, outcome: "known-defect" }, counted(defect.checks, "check")), " of ", ...runLinks(defect.runs)]],
+      ["Gone in", defect.goneIn.length > 0 && runLinks(defect.goneIn)],
     ]));
 }
 
 function defectsSection() {
   const shown = report.defects.filter((defect) => defect.checks > 0).sort((a, b) => Number(b.blocks) - Number(a.blocks));
   return shown.length > 0 && section(`Known defects (${shown.length})`,
-    "These faults of Kokkos showed again. They block only if the policy says so, but they can still affect an application.",
+    "These faults of Kokkos are listed. They block only where the baseline held or the policy says so, but they can still affect an application.",
     paged(shown, 12, defectCard, "cards"));
 }

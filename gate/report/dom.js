@@ -77,6 +77,7 @@ function paged(items, first, draw, style = "") {
 
 /** @param {string} command */
 function commandLine(command) {
+  if (!command) return undefined;
   const code = html("code", {}, command);
   const button = html("button", { "aria-live": "polite" }, "Copy");
   button.addEventListener("click", async () => {
@@ -94,3 +95,8 @@ function commandLine(command) {
 
 /** @param {number} run */
 const runLink = (run) => link({ view: "run", run }, report.runs[run].name);
+
+/** @param {number[]} runs */
+const runLinks = (runs) => [
+  ...runs.slice(0, 3).flatMap((run, index) => [index > 0 && ", ", runLink(run)]),
+  runs.length > 3 && ` and ${counted(runs.length - 3, "other run")}`];

@@ -14,14 +14,13 @@ function firstLines(message) {
 function causeCard(cause) {
   const place = { view: "checks", cause: report.causes.indexOf(cause) };
   const example = checksOf(cause.example.run).filter((check) => check.id === cause.example.id)[0];
-  const others = cause.runs.length - 3;
   return html("article", { class: `card cause ${cause.blocks ? "blocks" : ""}` },
     html("h3", {}, !cause.blocks && badge("known-defect", "waived"), " ", cause.summary),
     cause.holds && html("p", {}, cause.holds),
-    html("p", {}, link(place, counted(cause.checks.length, "failed check")), " in ",
-      cause.runs.slice(0, 3).flatMap((run, index) => [index > 0 && ", ", runLink(run)]),
-      others > 0 && ` and ${counted(others, "other run")}`),
-    folded(["For example: ", html("span", { class: "id" }, example.id)], () => [firstLines(example.message), checkLink(example)]),
+    example.family === "race_check"
+      ? [html("pre", {}, example.message), html("p", {}, html("span", { class: "id" }, checkLink(example)), " in ", runLinks(cause.runs))]
+      : [html("p", {}, link(place, counted(cause.checks.length, "failed check")), " in ", runLinks(cause.runs)),
+        folded(["For example: ", html("span", { class: "id" }, example.id)], () => [firstLines(example.message), checkLink(example)])],
     commandLine(replayCommand(example.run, example.id)));
 }
 
@@ -35,20 +34,20 @@ function causesSection() {
  * The check or row that a finding is about, if the results have it.
  * @param {Finding} finding
  */
-const subjectOf = ({ run, subject }) => ({
-  check: run === null ? undefined : checksOf(run).find((check) => check.id === subject),
-  row: run === null ? undefined : rowsOf(run).find((row) => row.name === subject),
+const subjectOf = ({ runs, subject }) => ({
+  check: runs.slice(0, 1).flatMap(checksOf).find((check) => check.id === subject),
+  row: runs.slice(0, 1).flatMap(rowsOf).find((row) => row.name === subject),
 });
 
 /** @param {Finding} finding */
 function findingEntry(finding) {
-  const { kind, subject, text, where, run } = finding;
+  const { kind, subject, text, where, runs } = finding;
   const { check, row } = subjectOf(finding);
   return html("article", { class: "entry" },
     html("h4", { class: "id" }, link({ view: "finding", kind, subject }, subject || kind)),
     text && html("pre", {}, text),
     where && html("p", { class: "hint" }, where),
-    run !== null && (check || row) && commandLine(replayCommand(run, subject)));
+    (check || row) && commandLine(replayCommand(runs[0], subject)));
 }
 
 /** @param {boolean} blocks */
@@ -72,9 +71,18 @@ function findingView(place) {
 }
 
 /**
- * What the gate made of one check or row.
- * @param {string} subject
+ * What the gate made of one check or row, in this run and in others.
+ * @type {(run: number, subject: string) => HTMLElement[]}
  */
-const remarksOn = (subject) =>
-  report.findings.filter((finding) => finding.subject === subject).map(({ blocks, kind, text }) =>
-    html("div", { class: `card ${blocks ? "blocks" : ""}` }, html("b", {}, `${blocks ? "Blocks" : "Note"}: ${kind}`), html("pre", {}, text)));
+function remarksOn(run, subject) {
+  /** @type {(runs: number[], blocks: boolean, kind: string, text: string) => HTMLElement} */
+  const remark = (runs, blocks, kind, text) => (runs.length === 0 || runs.includes(run)
+    ? html("div", { class: `card remark ${blocks ? "blocks" : ""}` }, html("b", {}, `${blocks ? "Blocks" : "Note"}: ${kind}`), html("pre", {}, text))
+    : html("div", { class: "card remark" }, html("b", {}, `Not in this run, but ${blocks ? "blocking" : "noted"} in `, runLinks(runs), `: ${kind}`), html("pre", {}, text)));
+  const cause = report.causes.find(({ checks }) => checks.some((id) => report.texts[id] === subject));
+  const failedIn = (cause ? checksOfCause(cause) : []).filter(({ id }) => id === subject).map((check) => check.run);
+  const findings = report.findings.filter((finding) => finding.subject === subject);
+  return [
+    ...(cause && !failedIn.includes(run) && !findings.some(({ kind }) => kind === "waived") ? [remark(failedIn, true, "failure", cause.summary)] : []),
+    ...findings.map(({ runs, blocks, kind, text }) => remark(runs, blocks, kind, text))];
+}

@@ -47,14 +47,17 @@ std::string blockers_text(const Decision& decision) {
 std::string what_ran_text(const std::vector<Run>& runs) {
   std::size_t checks = 0;
   std::size_t rows = 0;
+  Names filters;
   for (const Run& run : runs) {
-    for (const Checked& check : run.checks) checks += check.outcome == Outcome::skipped ? 0 : 1;
+    checks += run.checks.size();
     rows += run.rows.size();
+    if (!run.filter.empty()) add_once(filters, run.filter);
   }
   Names parts;
   if (checks > 0 || rows == 0) parts.push_back(counted(checks, "check"));
   if (rows > 0) parts.push_back(counted(rows, "benchmark row"));
-  return fmt::format("{} ran, in {}", listed(parts), counted(runs.size(), "file"));
+  return fmt::format("{} in {}{}", listed(parts), counted(runs.size(), "file"),
+                     filters.empty() ? "" : "; filtered by " + listed(filters, 3));
 }
 
 std::string banner(const Decision& decision) {
@@ -74,7 +77,7 @@ std::string banner(const Decision& decision) {
   if (decision.findings.blocked()) verdict = {"blocked", "✗ BLOCKED: " + blockers_text(decision)};
   return fmt::format(
       "<header class=\"{}\"><h1>{}</h1>\n<p>{}; {}.</p>\n<ul class=\"badges\">{}</ul></header>\n",
-      verdict.first, verdict.second, what_ran_text(decision.runs.current),
+      verdict.first, verdict.second, escape_markup(what_ran_text(decision.runs.current)),
       escape_markup(decision.baselines_text()), items);
 }
 

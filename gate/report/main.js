@@ -10,26 +10,46 @@ function drawView() {
   const place = new URLSearchParams(location.hash.slice(1));
   const view = place.get("view") ?? "overview";
   const parts = views.get(view)?.(place, allRuns.find((run) => String(run) === place.get("run")));
-  const main = html("main", { tabindex: -1 },
-    html("nav", {}, link({ view: "overview" }, "Overview"), link({ view: "checks" }, "Search the checks")),
+  return html("main", { tabindex: -1, "data-view": view },
+    html("nav", {}, link({ view: "overview" }, "Overview"), link({ view: "checks" }, "Search")),
     parts ?? section("Not in this report", "The address may be that of another report."));
-  document.body.dataset.view = view;
-  document.querySelector("main")?.replaceWith(main);
-  return main;
 }
 
-// Back returns to the link that was followed.
+/**
+ * The latest views as they were left, with all that was unfolded and scrolled, by the key in their entry of the history.
+ * @typedef {{main: HTMLElement, focused: HTMLElement, top: number, lefts: [Element, number][]}} Visit
+ * @type {Map<string, Visit>}
+ */
+const visits = new Map();
+const mostVisits = 30;
+/** @type {Visit | undefined} */
+let current;
+
+function showView() {
+  if (current) {
+    current.top = scrollY;
+    current.lefts = [...current.main.querySelectorAll(".scrolls")].map((box) => [box, box.scrollLeft]);
+  }
+  const key = history.state?.key ?? `${Date.now()} ${performance.now()}`;
+  history.replaceState({ key }, "");
+  const main = visits.get(key)?.main ?? drawView();
+  const isFirst = !current;
+  current = visits.get(key) ?? { main, focused: main, top: 0, lefts: [] };
+  visits.delete(key);
+  visits.set(key, current);
+  if (visits.size > mostVisits) visits.delete([...visits.keys()][0]);
+
+  document.body.dataset.view = main.dataset.view;
+  document.querySelector("main")?.replaceWith(main);
+  for (const [box, left] of current.lefts) box.scrollLeft = left;
+  if (!isFirst) current.focused.focus({ preventScroll: true });
+  scrollTo(0, current.top);
+}
+
 addEventListener("click", ({ target }) => {
   const followed = target instanceof Element && target.closest("a");
-  if (followed) history.replaceState({ scrolled: scrollY, link: [...document.links].indexOf(followed), href: followed.href }, "");
+  if (followed && current) current.focused = followed;
 });
-
-addEventListener("hashchange", () => {
-  const main = drawView();
-  const followed = document.links[history.state?.link];
-  (followed && followed.href === history.state.href ? followed : main).focus({ preventScroll: true });
-  scrollTo(0, history.state?.scrolled ?? 0);
-});
-
+addEventListener("hashchange", showView);
 history.scrollRestoration = "manual";
-drawView();
+showView();

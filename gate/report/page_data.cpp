@@ -20,12 +20,29 @@ std::string data_element(const std::string& id, const std::string& json) {
   return text + "</script>\n";
 }
 
-// What comes before a check's id in its replay command, and what comes after.
+// The page's own outcomes, which follow those of the enum Outcome.
+enum Mark : int { lost = static_cast<int>(Outcome::fail) + 1, worse, waived, outcome_count };
+
+// The parts of a replay command between which its id goes. A command may have no id, or be empty.
 Json replay_around_id(const Run& run) {
   const std::string one = run.replay("a");
   const std::string other = run.replay("b");
   const auto id = std::mismatch(one.begin(), one.end(), other.begin()).first;
+  if (id == one.end()) return Json::array({one});
   return Json::array({std::string(one.begin(), id), std::string(id + 1, one.end())});
+}
+
+std::string scope_of(const Run& run) {
+  std::string scope = run.is_benchmark                 ? "benchmarks"
+                      : run.takes_filter()             ? run.environment.tier + " tier"
+                      : run.suite == Suite::scan       ? "a scanned program"
+                      : run.suite == Suite::race_check ? "the races of an application"
+                      : run.is_about_kernels()         ? "an application's kernel"
+                                                       : "an application's type";
+  if (run.shard) scope += ", one shard";
+  if (run.partial && run.takes_filter())
+    scope += run.filter.empty() ? ", filtered" : ", filtered by " + run.filter;
+  return run.complete ? scope : scope + ", incomplete";
 }
 
 Names names_of_runs(const Group& runs) {
@@ -66,71 +83,93 @@ class PageData {
   std::string elements() {
     std::string html;
     Json report{{"runs", Json::array()}, {"causes", causes()}, {"defects", defects()}};
+    report["findings"] = findings();
     for (std::size_t i = 0; i < decision_.groups.size(); ++i) {
       const Run& run = *decision_.groups[i].front();
       const Json rows = rows_json(run, decision_.comparisons);
-      report["runs"].push_back(summary(decision_.groups[i], rows));
+      std::vector<int> counts(outcome_count);
       html +=
           data_element(fmt::format("run{}", i),
                        fmt::format(R"({{"environment":{},"replay":{},"checks":[{}],"rows":{}}})",
                                    text_of(run.environment), text_of(replay_around_id(run)),
-                                   checks(run), text_of(rows)));
+                                   checks(run, marks_[i], counts), text_of(rows)));
+      report["runs"].push_back(summary(i, counts, rows));
     }
-    report["findings"] = findings(report["runs"]);
-    for (const Alias& alias : other_names()) report["aliases"][std::string(alias.typed)] = alias.id;
+    for (const Alias& alias : other_names()) report["aliases"][alias.typed] = alias.id;
     report["texts"] = std::move(page_texts_);
     return html + data_element("report", text_of(report));
   }
 
  private:
-  std::size_t number_of(std::string_view text) {
+  using Marks = std::map<std::string, Mark>;  // by id
+
+  std::size_t number_of(const std::string& text) {
     const auto [place, is_new] = numbers_.try_emplace(text, page_texts_.size());
-    if (is_new) page_texts_.push_back(std::string(text));
+    if (is_new) page_texts_.push_back(place->first);
     return place->second;
   }
 
-  std::string checks(const Run& run) {
+  // Those of the run, and those that it has lost. Counts each under the outcome that the page
+  // shows.
+  std::string checks(const Run& run, Marks marks, std::vector<int>& counts) {
     std::string json;
+    const auto add = [&](const std::string& id, int outcome, const std::string& rest) {
+      ++counts[outcome];
+      json += fmt::format("{}[{},{}{}]", json.empty() ? "" : ",", number_of(id), outcome, rest);
+    };
     for (std::size_t i = 0; i < run.checks.size(); ++i) {
       const Checked& check = run.checks[i];
-      json += fmt::format("{}[{},{},{},{},{}]", i == 0 ? "" : ",", number_of(texts_[check.id]),
-                          static_cast<int>(check.outcome), number_of(texts_[check.message]),
-                          number_of(texts_[check.defect]),
-                          run.evidence.empty() ? "{}" : run.evidence[i]);
+      const auto mark = marks.extract(texts_[check.id]);
+      const int outcome = run.waives(check) ? waived
+                          : !mark.empty() && check.outcome <= Outcome::pass
+                              ? mark.mapped()
+                              : static_cast<int>(check.outcome);
+      add(texts_[check.id], outcome,
+          fmt::format(",{},{},{},{}", number_of(texts_[check.message]),
+                      number_of(texts_[check.defect]), number_of(run.fact(i, "kernel")),
+                      run.evidence.empty() ? "{}" : run.evidence[i]));
+    }
+    for (const auto& [id, mark] : marks) {
+      if (mark == lost) add(id, lost, "");
     }
     return json;
   }
 
-  static Json summary(const Group& group, const Json& rows) {
+  Json summary(std::size_t place, const std::vector<int>& counts, const Json& rows) {
+    const Group& group = decision_.groups[place];
     const Run& run = *group.front();
-    std::vector<int> counts(static_cast<std::size_t>(Outcome::fail) + 1);
-    for (const Checked& check : run.checks) ++counts[static_cast<std::size_t>(check.outcome)];
     std::map<std::string, int> verdicts;
     for (const Json& row : rows) {
       if (row.contains("change")) ++verdicts[row["change"]["verdict"]];
     }
     const bool was_compared = !verdicts.empty();
-    std::string scope = run.is_benchmark ? "benchmarks" : run.environment.tier + " tier";
-    if (run.shard) scope += ", one shard";
-    if (run.partial) scope += ", filtered";
-    if (!run.complete) scope += ", incomplete";
     return {{"build", run.build_text()},
+            {"buildKey", number_of(run.build())},
+            {"program", number_of(run.program)},
             {"name", run.name()},
             {"members", names_of_runs(group)},
-            {"scope", scope},
-            {"blocks", false},
+            {"scope", scope_of(run)},
+            {"blocks", blocking_places_.contains(place)},
             {"counts", counts},
-            {"lost", Json::array()},
+            {"checks", run.checks.size()},
+            {"suiteChecks", run.suite_checks},
             {"rows", rows.size()},
+            {"wrongRows", run.rows.size() - rows.size()},
             {"slower", verdicts[name_of(Comparison::Verdict::slower)]},
             {"compared", was_compared}};
+  }
+
+  std::set<std::size_t> places_of(const Group& runs) const {
+    std::set<std::size_t> places;
+    for (const Run* run : runs) {
+      if (places_.contains(run)) places.insert(places_.at(run));
+    }
+    return places;
   }
 
   Json causes() {
     Json list = Json::array();
     for (const MergedCause& cause : decision_.diagnosis.causes) {
-      std::set<std::size_t> runs;
-      for (const Run* run : cause.runs) runs.insert(places_.at(run));
       Json ids = Json::array();
       for (const Text id : cause.ids) ids.push_back(number_of(texts_[id]));
       list.push_back(
@@ -138,7 +177,7 @@ class PageData {
            {"holds", cause.holds},
            {"blocks", decision_.blocking_checks(cause) > 0},
            {"checks", ids},
-           {"runs", runs},
+           {"runs", places_of(cause.runs)},
            {"example",
             {{"run", places_.at(cause.example_run)}, {"id", texts_[cause.example_id]}}}});
     }
@@ -147,15 +186,18 @@ class PageData {
 
   Json defects() const {
     Names named;
+    std::map<std::pair<Kind, std::string>, Group> runs;
     for (const Finding& note : decision_.findings.notes()) {
-      if (note.kind == Kind::known_defect || note.kind == Kind::defect_gone)
-        add_once(named, note.subject);
+      if (note.kind != Kind::known_defect && note.kind != Kind::defect_gone) continue;
+      add_once(named, note.subject);
+      runs[{note.kind, note.subject}] = note.runs;
     }
     Json list = Json::array();
     for (const std::string& id : named) {
       const DefectNote defect = decision_.diagnosis.defect(id);
       const auto blocks = [&](const std::string& check) {
-        return decision_.findings.blocks_on(Kind::known_defect, check);
+        return decision_.findings.blocks_on(Kind::known_defect, check) ||
+               decision_.findings.blocks_on(Kind::new_defect, check);
       };
       const std::string types =
           defect.text.types.empty() ? listed(defect.types) : defect.text.types;
@@ -168,6 +210,9 @@ class PageData {
                       {"effect", defect.effect},
                       {"touches", defect.checks.empty() ? "" : touches},
                       {"blocks", std::any_of(defect.checks.begin(), defect.checks.end(), blocks)},
+                      {"isOfAllLocks", !defect.text.types.empty()},
+                      {"runs", places_of(runs[{Kind::known_defect, id}])},
+                      {"goneIn", places_of(runs[{Kind::defect_gone, id}])},
                       {"checks", defect.checks.size()}});
     }
     return list;
@@ -181,7 +226,8 @@ class PageData {
     int best = -1;
     for (std::size_t i = 0; is_new && i < decision_.groups.size(); ++i) {
       const Run& run = *decision_.groups[i].front();
-      if (run.is_benchmark != baseline.is_benchmark || run.platform() != baseline.platform())
+      if (run.is_benchmark != baseline.is_benchmark || run.platform() != baseline.platform() ||
+          (run.suite != baseline.suite && (run.is_about_kernels() || baseline.is_about_kernels())))
         continue;
       const bool has_space =
           std::any_of(run.checks.begin(), run.checks.end(),
@@ -194,8 +240,8 @@ class PageData {
     return known->second;
   }
 
-  // Also marks in `runs` which of them block, and which checks they have lost.
-  Json findings(Json& runs) {
+  // Also notes which runs block, and which of their checks are lost or have got worse.
+  Json findings() {
     std::map<std::string, std::size_t> by_name;
     for (const auto& [run, place] : places_) by_name[run->name()] = place;
     Json list = Json::array();
@@ -203,16 +249,16 @@ class PageData {
       for (const Finding& finding : *all) {
         const Kind kind = finding.kind_unless_waived;
         const bool is_lost = kind == Kind::lost_check || kind == Kind::no_longer_run;
-        std::set<std::size_t> places;
+        std::set<std::size_t> places = places_of(finding.runs);
         if (by_name.contains(finding.subject)) places.insert(by_name[finding.subject]);
         for (const Run* run : finding.runs) {
-          if (places_.contains(run)) places.insert(places_[run]);
           const auto place = is_lost ? successor_of(*run, finding.subject) : std::nullopt;
           if (place && places.insert(*place).second && !run->is_benchmark)
-            runs[*place]["lost"].push_back(number_of(finding.subject));
+            marks_[*place][finding.subject] = lost;
         }
         for (const std::size_t place : places) {
-          if (finding.blocks) runs[place]["blocks"] = true;
+          if (finding.blocks) blocking_places_.insert(place);
+          if (kind == Kind::slow_path) marks_[place][finding.subject] = worse;
         }
         // Causes and defects have lists of their own.
         if (has_a_cause(finding) || (finding.kind == Kind::known_defect && !finding.blocks))
@@ -222,7 +268,7 @@ class PageData {
                         {"subject", finding.subject},
                         {"text", finding.text},
                         {"where", where_text(finding.runs)},
-                        {"run", places.empty() ? Json() : Json(*places.begin())}});
+                        {"runs", places}});
       }
     }
     return list;
@@ -232,7 +278,9 @@ class PageData {
   const TextPool& texts_;
   std::map<const Run*, std::size_t> places_;  // of each run's group
   std::map<std::pair<const Run*, std::string>, std::optional<std::size_t>> successors_;
-  std::unordered_map<std::string_view, std::size_t> numbers_;
+  std::set<std::size_t> blocking_places_;
+  std::map<std::size_t, Marks> marks_;  // by place
+  std::unordered_map<std::string, std::size_t> numbers_;
   Json page_texts_ = Json::array();
 };
 

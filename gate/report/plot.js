@@ -4,15 +4,21 @@
 const seriesShapes = [
   "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0", "M-3.5-3.5h7v7h-7z", "M0-4.5l4.5 8h-9z", "M0-5l4 5l-4 5l-4-5z", "M0 4.5l4.5-8h-9z",
 ];
-const seriesColours = 8;
+const seriesColours = 12;
+
+/**
+ * A series has one colour and one shape in all plots of the report.
+ * @param {string} axis
+ */
+const seriesOf = (axis) => distinct(allRuns.flatMap(rowsOf).filter((row) => axis !== "type" || row.axes.threads), (row) => row.axes[axis]).filter(Boolean).sort();
 
 /** @type {(series: number, x: number, y: number) => SVGElement} */
 const marker = (series, x, y) =>
   svg("path", { class: `marker series${series % seriesColours}`, d: seriesShapes[series % seriesShapes.length], transform: `translate(${x} ${y})` });
 
-/** @param {string[]} allSeries */
-const plotKey = (allSeries) =>
-  html("p", { class: "key badges" }, allSeries.map((name, series) =>
+/** @type {(shown: string[], allSeries: string[]) => HTMLElement} */
+const plotKey = (shown, allSeries) =>
+  html("p", { class: "key badges" }, allSeries.map((name, series) => shown.includes(name) &&
     html("span", {}, svg("svg", { viewBox: "-6 -6 12 12", width: 13, "aria-hidden": "true" }, marker(series, 0, 0)), ` ${name}`)));
 
 /** @type {(title: string, rows: Row[], stepAxis: string, seriesAxis: string, allSeries: string[]) => HTMLElement} */
@@ -50,8 +56,8 @@ function plot(title, rows, stepAxis, seriesAxis, allSeries) {
  * @type {(rows: Row[], stepAxis: string, seriesAxis: string, titleOf: (row: Row) => string) => Part[]}
  */
 function plots(rows, stepAxis, seriesAxis, titleOf) {
-  const allSeries = distinct(rows, (row) => row.axes[seriesAxis]);
+  const allSeries = seriesOf(seriesAxis);
   const drawn = [...groupBy(rows, titleOf)].filter(([, own]) => distinct(own, (row) => row.axes[stepAxis]).length > 1);
-  return drawn.length === 0 ? [] : [plotKey(allSeries),
+  return drawn.length === 0 ? [] : [plotKey(distinct(drawn.flatMap(([, own]) => own), (row) => row.axes[seriesAxis]), allSeries),
     html("div", { class: "plots" }, drawn.map(([title, own]) => plot(title, own, stepAxis, seriesAxis, allSeries)))];
 }

@@ -2,12 +2,47 @@
 // One run: totals for each family, and grids whose cells lead to their checks.
 
 /**
- * The grid that shows a check.
- * @param {Check} check
+ * Whether a grid shows a check. That of operations has all that is known of a call, so that a tick can be trusted.
+ * @type {(check: Check, grid: string) => boolean}
  */
-function gridOf(check) {
-  if (check.subject === "litmus" || check.evidence.histograms) return "litmus";
-  return ["patterns", "containers", "call_sites"].includes(check.family) ? check.family : "operations";
+function isInGrid({ family, subject, call, evidence }, grid) {
+  if (subject === "litmus" || evidence.histograms) return grid === "litmus";
+  if (grid !== "operations") return grid === family;
+  if (family === "call_sites") return !/fence|_and_load/.test(call); // those are about an order, as litmus tests are
+  return family !== "containers" && (family !== "patterns" || subject === "libraries");
+}
+
+/**
+ * What other programs found wrong with the calls of a run's build, as atomicheck-codegen may for a GPU.
+ * @param {number} run
+ */
+const troublesBeside = (run) => allRuns
+  .filter((other) => report.runs[other].buildKey === report.runs[run].buildKey && report.runs[other].program !== report.runs[run].program)
+  .flatMap(checksOf).filter((check) => troubles.includes(check.outcome) && !check.kernel);
+
+/** @type {(run: number) => Set<string>} */
+const lockedTypesOf = onceForEachRun((run) => new Set(checksOf(run)
+  .filter(({ family, subject, message, outcome, defect }) =>
+    (family === "codegen" && subject === "kokkos" && message === "lock") || (outcome === "known-defect" && defectNamed(defect)?.isOfAllLocks))
+  .map(({ space, type }) => `${space}/${type}`)));
+
+/** @type {(run: number) => Check[]} */
+const lockDefectChecksOf = onceForEachRun((run) =>
+  checksOf(run).filter(({ outcome, defect }) => outcome === "known-defect" && defectNamed(defect)?.isOfAllLocks));
+
+/**
+ * A defect of all lock-based types is tried on only a few. It reaches the checks of one call on such a type,
+ * unless one of them is like those that show it, and passed.
+ * @param {Check[]} checks
+ */
+function defectThatReaches(checks) {
+  const { run, space, type } = checks[0];
+  if (!checks.some(({ subject }) => subject === "kokkos")) return "";
+  /** @type {(a: Check, b: Check) => boolean} */
+  const areAlike = (a, b) => a.family === b.family && a.subject === b.subject && String(a.variant) === String(b.variant);
+  const shown = lockDefectChecksOf(run).find((tried) => tried.space === space &&
+    !lockDefectChecksOf(run).some((one) => one.defect === tried.defect && checks.some((check) => check.outcome === "pass" && areAlike(check, one))));
+  return shown && allRuns.some((other) => lockedTypesOf(other).has(`${space}/${type}`)) ? shown.defect : "";
 }
 
 /**
@@ -21,39 +56,53 @@ function partOf({ family, variant }) {
 
 /**
  * Shows the worst outcome, and beside it those that a pass would hide.
- * @type {(checks: Check[], by: string[], label?: string) => HTMLElement}
+ * @type {(grid: string, checks: Check[], by: string[], label?: string) => HTMLElement}
  */
-function cell(checks, by, label = "") {
+function cell(grid, checks, by, label = "") {
   const counts = groupBy(checks, (check) => check.outcome);
   const present = outcomes.filter((outcome) => counts.has(outcome));
   const [worst] = present;
-  const also = ["lost", "observed", "unexposed"].find((outcome) => outcome !== worst && counts.has(outcome));
-  const place = Object.fromEntries(["run", "space", "grid", ...by].map((name) => [name, filters[name](checks[0])]));
+  // Instructions that were judged right are observations too, but a pass hides nothing of them.
+  const also = ["lost", "observed", "unexposed"].find((outcome) =>
+    outcome !== worst && counts.get(outcome)?.some(({ family }) => family !== "codegen" || outcome === "lost"));
+  /** @type {Place} */
+  const place = { view: "checks", grid, ...Object.fromEntries(["run", "space", ...by].map((name) => [name, filters[name](checks[0])])) };
+  if (checks.some((check) => check.run !== checks[0].run)) delete place.run;
   const title = `${by.map((name) => place[name]).join(" of ")}: ${present.map((outcome) => `${counts.get(outcome)?.length} ${spaced(outcome)}`).join(", ")}`;
+  const reach = grid === "operations" && worst === "pass" && defectThatReaches(checks);
+  if (reach) {
+    const longer = `${title}; the defect ${reach} applies to every type that takes a lock`;
+    return html("a", { class: "cell reached", title: longer, "aria-label": longer, href: addressOf({ ...place, reach }) }, "(k)");
+  }
   const style = worst === "pass" && also ? "observed" : worst;
-  return html("a", { class: `cell ${style}`, title, "aria-label": title, href: addressOf({ view: "checks", ...place }) },
+  return html("a", { class: `cell ${style}`, title, "aria-label": title, href: addressOf(place) },
     signOf(worst), also && html("small", {}, signOf(also)), label && ` ${label}`);
 }
 
 /**
  * For families whose rows have few columns in common: each cell bears its own name.
- * @type {(checks: Check[], rowName: string, cellName: string, meaningOf?: (row: string) => string) => HTMLElement}
+ * @type {(grid: string, checks: Check[], rowName: string, cellName: string, meaningOf?: (row: string) => string) => HTMLElement}
  */
-const namedCells = (checks, rowName, cellName, meaningOf = () => "") =>
+const namedCells = (grid, checks, rowName, cellName, meaningOf = () => "") =>
   withArrowKeys(html("div", {}, [...groupBy(checks, filters[rowName])].map(([row, own]) =>
     html("div", { class: "row named" }, html("div", {}, html("b", {}, spaced(row)), html("div", { class: "hint" }, meaningOf(row))),
-      html("div", { class: "badges" }, [...groupBy(own, filters[cellName])].map(([name, some]) => cell(some, [cellName, rowName], spaced(name))))))));
+      html("div", { class: "badges" }, [...groupBy(own, filters[cellName])].map(([name, some]) => cell(grid, some, [cellName, rowName], spaced(name))))))));
 
 /** @type {[grid: string, title: string, explanation: string, draw: (checks: Check[]) => HTMLElement][]} */
 const grids = [
-  ["operations", "Operations and types", "A cell stands for all forms and families of one operation on one type. It shows the worst outcome, and a small letter for one that this would hide.",
-    (checks) => pivot("grid", checks, filters.type, filters.operation, (own) => cell(own, ["operation", "type"]))],
+  ["operations", "Operations and types", "A cell stands for all forms, families and call sites of one operation on one type. It shows the worst outcome, and a small letter for one that this would hide. A cell with (k) passed, but its type takes a lock, and a defect of all such types showed.",
+    (checks) => {
+      /** @param {Check} check */
+      const callOf = ({ space, operation, type }) => `${space}/${operation}/${type}`;
+      const beside = groupBy(troublesBeside(checks[0].run).filter((check) => isInGrid(check, "operations")), callOf);
+      return pivot("grid", checks, filters.type, filters.operation, (own) => cell("operations", [...own, ...beside.get(callOf(own[0])) ?? []], ["operation", "type"]));
+    }],
   ["containers", "Containers", `${familyMeaning("containers")} A sequence is calls on one thread against a model, and a race is calls from all threads at once.`,
-    (checks) => namedCells(checks, "operation", "part")],
-  ["call_sites", "Call sites", familyMeaning("call_sites"), (checks) => namedCells(checks, "part", "operation", callSiteMeaning)],
+    (checks) => namedCells("containers", checks, "operation", "part")],
+  ["call_sites", "Call sites", familyMeaning("call_sites"), (checks) => namedCells("call_sites", checks, "part", "operation", callSiteMeaning)],
   ["litmus", "Litmus tests", "Each looks for an outcome that its fences or memory orders forbid.",
-    (checks) => pivot("grid", checks, filters.operation, filters.part, (own) => cell(own, ["part", "operation"]))],
-  ["patterns", "Patterns", familyMeaning("patterns"), (checks) => namedCells(checks, "subject", "operation")],
+    (checks) => pivot("grid", checks, filters.operation, filters.part, (own) => cell("litmus", own, ["part", "operation"]))],
+  ["patterns", "Patterns", familyMeaning("patterns"), (checks) => namedCells("patterns", checks, "subject", "operation")],
 ];
 
 /** @param {Check[]} checks */
@@ -72,10 +121,9 @@ function familyTotals(checks) {
 
 /** @type {(space: string, checks: Check[]) => HTMLElement} */
 function spaceSection(space, checks) {
-  const byGrid = groupBy(checks, gridOf);
   return section(`Checks on ${space}`, "", familyTotals(checks), grids.flatMap(([grid, title, explanation, draw]) => {
-    const own = byGrid.get(grid);
-    return own ? [html("h3", {}, title), html("p", { class: "hint" }, explanation), draw(own)] : [];
+    const own = checks.filter((check) => isInGrid(check, grid));
+    return own.length > 0 ? [html("h3", {}, title), html("p", { class: "hint" }, explanation), draw(own)] : [];
   }));
 }
 
@@ -83,6 +131,7 @@ function spaceSection(space, checks) {
 function runView(_, run) {
   if (run === undefined) return undefined;
   const checks = checksOf(run);
+  const ofKernels = checks.filter((check) => check.kernel);
   const environment = () => definitions([
     ...Object.entries(detailsOf(run).environment).map(([name, value]) => /** @type {[string, string]} */ (
       [spaced(name), typeof value === "object" ? Object.entries(value).map((pair) => pair.join(": ")).join(", ") : String(value)])),
@@ -90,8 +139,9 @@ function runView(_, run) {
   return [
     section("Run", "", html("div", { class: "runs" }, withArrowKeys(html("div", {}, runSummary(run)))), folded("Environment and files", environment),
       checks.length > 0 && legend(outcomes.filter((outcome) => checks.some((check) => check.outcome === outcome))),
-      html("p", { class: "hint" }, "The arrow keys move within a table, and Enter opens a cell.")),
-    ...[...groupBy(checks, filters.space)].map(([space, own]) => spaceSection(space, own)),
+      ofKernels.length === 0 && html("p", { class: "hint" }, "The arrow keys move within a table, and Enter opens a cell.")),
+    ...kernelSections(ofKernels),
+    ...[...groupBy(checks.filter((check) => !check.kernel), filters.space)].map(([space, own]) => spaceSection(space, own)),
     ...benchmarkSections(rowsOf(run)),
   ];
 }

@@ -2,7 +2,8 @@
 // Tables that scroll by themselves, and are one stop for the Tab key.
 
 /**
- * Arrow keys, Home and End move among the links of the rows, which are `tr` or `.row` elements.
+ * Arrow keys, Home and End move among the links of the rows, which are `tr` or `.row` elements. Past a row's
+ * last link they scroll, and a container without links takes the focus itself.
  * @type {<E extends HTMLElement>(container: E) => E}
  */
 function withArrowKeys(container) {
@@ -12,6 +13,7 @@ function withArrowKeys(container) {
   /** @param {EventTarget | null} chosen */
   const makeStop = (chosen) => links.forEach((one) => (one.tabIndex = one === chosen ? 0 : -1));
   makeStop(links[0]);
+  if (links.length === 0) container.tabIndex = 0;
   container.addEventListener("focusin", ({ target }) => target instanceof HTMLAnchorElement && makeStop(target));
   container.addEventListener("keydown", (event) => {
     const from = links.find((one) => one === event.target);
@@ -30,7 +32,11 @@ function withArrowKeys(container) {
     };
     if (!(event.key in targets)) return;
     event.preventDefault();
-    targets[event.key]?.focus();
+    const target = targets[event.key];
+    target?.focus();
+    /** @type {Record<string, number | undefined>} */
+    const steps = { ArrowLeft: target ? 0 : -80, ArrowRight: target ? 0 : 80, Home: -container.scrollWidth, End: container.scrollWidth };
+    container.scrollBy(steps[event.key] ?? 0, 0);
   });
   return container;
 }

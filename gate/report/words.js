@@ -5,13 +5,15 @@
 const lookUp = (meanings) => (term) => (Object.hasOwn(meanings, term) ? meanings[term] : "");
 
 const signOf = lookUp({
-  fail: "✗", lost: "∅", inconclusive: "?", "known-defect": "k", pass: "✓", unexposed: "u", observed: "o", skipped: "–",
+  fail: "✗", worse: "↓", waived: "w", lost: "∅", inconclusive: "?", "known-defect": "k", pass: "✓", unexposed: "u", observed: "o", skipped: "–",
 });
 
 const outcomeMeaning = lookUp({
-  fail: "A wrong result, a hang or a crash.",
+  fail: "A wrong result, a race, a hang or a crash.",
+  worse: "It fell to a loop or a lock since the baseline.",
+  waived: "A finding that the application's own file waives.",
   lost: "It ran in the baseline, and is now missing or skipped.",
-  inconclusive: "It held, but its threads met too seldom to show a fault. Run it on idle cores.",
+  inconclusive: "It came to no verdict, for the reason that its message gives.",
   "known-defect": "It failed in the way that a listed defect of Kokkos describes.",
   pass: "It held, and it was able to fail.",
   unexposed: "An ordering test held, but so did the same test without ordering: this hardware did not show the difference.",
@@ -30,6 +32,9 @@ const familyMeaning = lookUp({
   containers: "Do the Views, maps and pools that are built on atomics hold?",
   call_sites: "Is a call still right where the compiler can see into it?",
   codegen: "Are the instructions right, and is the call native, a loop or a lock?",
+  scan: "Is each atomic of a built program native, a loop or a lock?",
+  kernel: "Does the application's kernel race, or write outside a View?",
+  race_check: "Does the application's kernel have the atomics, barriers and fences that it needs?",
 });
 
 const callSiteMeaning = lookUp({

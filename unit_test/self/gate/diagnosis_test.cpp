@@ -35,6 +35,26 @@ TEST(GateDiagnosis, EveryOutputLeadsWithTheCauseThatFilesShare) {
   EXPECT_THAT(folder.read("r.html"), HasSubstr("BLOCKED: 1 cause of failure</h1>"));
 }
 
+TEST(GateDiagnosis, OnlyWhatRanAndPassedIsSaidToHold) {
+  const auto said = [](std::vector<Json> checks) {
+    checks.push_back(lost_update("openmp/contention/kokkos/add/int/std_threads"));
+    return GateCall{{results(checks)}}.run_in().output;
+  };
+  const auto on = [](const std::string& space, const std::string& rest,
+                     const char* outcome = "pass") {
+    return check(space + "/contention/kokkos/add/" + rest, outcome);
+  };
+  EXPECT_THAT(said({on("cuda", "int/std_threads")}), HasSubstr("It holds on cuda."));
+  EXPECT_THAT(said({on("openmp", "long/std_threads")}), HasSubstr("long holds."));
+  EXPECT_THAT(said({check("openmp/contention/own/add/long/std_threads", "pass")}),
+              Not(HasSubstr("hold")));
+  EXPECT_THAT(
+      said({on("cuda", "int"), on("cuda", "int/std_threads", "skipped"), on("openmp", "long")}),
+      Not(HasSubstr("hold")));
+  EXPECT_THAT(said({on("openmp", "long/std_threads"), on("openmp", "long", "known-defect")}),
+              Not(HasSubstr("hold")));
+}
+
 TEST(GateDiagnosis, ACauseBlocksUntilAllItsChecksAreWaived) {
   const auto waiving = [](const std::string& checks) {
     return GateCall{{faulty_mul("openmp")},

@@ -32,6 +32,39 @@ TEST(GateExplain, TakesTheNamesThatPeopleType) {
   expect(ask("", {sound("add/long")}), 2, "--explain");
 }
 
+TEST(GateExplain, TakesTypesAsCompilersSpellThem) {
+  using Spelling = std::pair<std::string, std::string>;
+  for (const auto& [words, type] : std::vector<Spelling>{
+           {"atomic_add short int", "short"},
+           {"atomic_add long unsigned int", "unsigned_long"},
+           {"short unsigned int add", "unsigned_short"},
+           {"long long unsigned int add", "unsigned_long_long"},
+           {"signed long long int add", "long_long"},
+           {"add signed", "int"},
+           {"add char signed", "signed_char"},
+           {"add __int128 unsigned", "unsigned_int128"},
+           {"add __uint128_t", "unsigned_int128"},
+           {"add const volatile long int&", "long"},
+           {"Kokkos::atomic_add<long unsigned int>", "unsigned_long"},
+           {"Kokkos::atomic_add<Kokkos::complex<double> >()", "complex_double"},
+           {"add Kokkos::Experimental::Impl::floating_point_wrapper<__nv_bfloat16>", "bhalf"}}) {
+    expect(ask(words, {sound("add/" + type)}), 0, "add of " + type + " on cuda: SAFE");
+  }
+  expect(ask("add short long", {sound("add/long")}), 2, "one of 'short' and 'long'");
+  const Json narrow = with(sound("add/long"), "/environment/architecture", "i386");
+  expect(ask("add int64_t", {narrow}), 0, "add of long_long on cuda: NOT CHECKED");
+  expect(ask("add size_t", {narrow}), 0, "add of unsigned on cuda");
+  expect(ask("add long int", {narrow}), 0, "add of long on cuda: SAFE");
+}
+
+TEST(GateExplain, AnInconclusiveCheckGivesItsOwnReason) {
+  const Json unread =
+      check("cuda/codegen/kokkos/add/int/sm_90", "inconclusive", "the rules cannot follow jmp");
+  const Finished finished = ask("add int", {sound("add/int", {unread})});
+  expect(finished, 0, "sm_90: the rules cannot follow jmp");
+  EXPECT_THAT(finished.output, Not(::testing::ContainsRegex("seldom|idle")));
+}
+
 TEST(GateExplain, NeverCallsSafeWhatWasNotChecked) {
   const auto expect_verdict = [](const std::string& words, const Json& file, const char* verdict) {
     const Finished finished = ask(words, {file});

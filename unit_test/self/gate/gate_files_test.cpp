@@ -30,7 +30,7 @@ TEST(GateFiles, ABadResultsFileIsNamedWithItsCause) {
            {replaced(good, R"("message":"")", R"("message":null)"), "a 'message' is not text"},
            {replaced(good, R"("complete":true)", R"("complete":"no")"), "must be boolean"},
            {replaced(good, R"("rank":0)", R"("rank":-1)"), "'rank' must be below"},
-           {replaced(good, "openmp/", std::string(600, 'x')), "from 1 to 500 bytes"},
+           {replaced(good, passing["id"], ""), "one 'id' is empty"},
            {replaced(timed, "atomicheck_format", "other"), "not from atomicheck-bench"},
            {replaced(timed, ":0.95,", ":0,"), "not a positive number"},
            {replaced(timed, "\"iteration\"", "\"aggregate\""), "only aggregates"},
@@ -42,6 +42,13 @@ TEST(GateFiles, ABadResultsFileIsNamedWithItsCause) {
   }
   EXPECT_EQ(run({gate}).code, 2);
   EXPECT_EQ(run({gate, folder.write("saved.json", "\xEF\xBB\xBF" + good + "\r\n")}).code, 0);
+}
+
+TEST(GateFiles, AStoredIdMayBeLong) {
+  expect_gate({{results({check(other + std::string(600, 'x'), "fail")})},
+               {},
+               "[[waiver]]\nchecks = '.*x'\nreason = 'r'\nexpires = 2999-01-01"},
+              0, "1 waived");
 }
 
 TEST(GateFiles, ABadPolicyIsNamedWithItsLine) {

@@ -91,7 +91,6 @@ TEST(Gate, APolicyCanBlockOnKnownDefects) {
               "BLOCKS: known defect (1)\n  " + other);
   expect_gate({{file}, {}, "block_known_defects = ['x', 'ours']"}, 1,
               "ours, on which the policy blocks");
-  expect_gate({{file}, {}, "block_known_defects = ['uors']"}, 0, "unknown defect (1)\n  uors");
 }
 
 TEST(Gate, AWaiversPatternThatBacktracksIsAnswered) {
@@ -112,21 +111,26 @@ TEST(Gate, AWaiverHoldsUntilItsDate) {
               "BLOCKS: failure");
 }
 
-TEST(Gate, ReportsDefectsAndChangesWithoutBlocking) {
+TEST(Gate, ReportsDefectsWithoutBlocking) {
   const Json defective =
       results({passing, with(check(other, "known-defect"), "/defect", "min-unsigned")});
   expect_gate({{defective}}, 0, "known defect (1)\n  min-unsigned");
   expect_gate({{results({passing, check(other, "pass")})}, {defective}}, 0,
               "defect gone (1)\n  min-unsigned");
 
-  const auto compiled_to = [](const char* kind) {
-    return results({check("cuda/codegen/kokkos/add/long/sm_90", "observed", kind)});
+  const auto in_lane = [](const Json& file, const char* lane) {
+    return with(file, "/environment/lane", lane);
   };
-  expect_gate({{compiled_to("cas-loop")}, {compiled_to("native")}}, 0, "note: slow path");
-  expect_gate({{compiled_to("lock")}, {compiled_to("cas-loop")}, "block_slow_paths = true"}, 1,
-              "BLOCKS: slow path");
-  expect_gate({{compiled_to("native")}, {compiled_to("lock")}, "block_slow_paths = true"}, 0,
-              "changed behaviour");
+  const Finished both = GateCall{
+      {in_lane(results({passing, check(other, "pass")}), "a"), in_lane(defective, "b")},
+      {in_lane(defective,
+               "a")}}.run_in();
+  EXPECT_THAT(both.output,
+              ::testing::ContainsRegex(
+                  "it is gone in node .*/1.json\\), and still shows in node .*/2.json"));
+  const Json moved = results(
+      {passing, check(other, "pass"), known_defect(other + "_long", "min-unsigned", "race")});
+  EXPECT_THAT((GateCall{{moved}, {defective}}.run_in().output), Not(HasSubstr("gone")));
 }
 
 }  // namespace

@@ -68,12 +68,12 @@ TEST(GateJobs, TwoWholeJobsMayBeGivenTogether) {
   expect_gate(call, 1, "1 of 3 ranks left no results: 2");
 }
 
-TEST(GateJobs, AJobOfUnknownSizeSaysSo) {
+TEST(GateJobs, AJobOfUnknownSizeBlocks) {
   const auto of_rank = [](int rank) {
     return with(with(file_of_rank(rank), "/environment/ranks", rank + 1),
                 "/environment/ranks_known", false);
   };
-  expect_gate({{of_rank(0), of_rank(1)}}, 0, "1 job of unknown size");
+  expect_gate({{of_rank(0), of_rank(1)}}, 1, "job/size: the launcher gave no number of ranks");
   expect_gate({{of_rank(0), of_rank(2)}}, 1, "left no results: 1");
 }
 

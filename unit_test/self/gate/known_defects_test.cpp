@@ -5,6 +5,8 @@
 #include <gmock/gmock.h>
 
 #include "atomicheck/detail/result/input_error.hpp"
+#include "atomicheck/detail/result/summary.hpp"
+#include "atomicheck/detail/result/text.hpp"
 #include "unit_test/self/gate/gate_files.hpp"
 
 namespace atomicheck::detail {
@@ -30,6 +32,8 @@ Result explained(const std::string& toml, const Circumstances& circumstances = {
   environment.kokkos_version = circumstances.version;
   environment.architecture = "x86_64";
   environment.compiler = "NVIDIA";
+  environment.kokkos_options = "LIBDL;COMPLEX_ALIGN";
+  environment.kokkos_arch = "ZEN3;HOPPER90";
   Entry entry{
       CheckId::parse(circumstances.id), "min", false,
       circumstances.symptom.empty() ? Result(Outcome::pass) : failure(circumstances.symptom, "")};
@@ -49,6 +53,12 @@ TEST(KnownDefects, EveryConditionNarrows) {
            {"spaces = 'openmp'", false},
            {"architectures = ['i386']", false},
            {"compilers = ['GNU']", false},
+           {"kokkos_arch = 'HOPPER.*'", true},
+           {"kokkos_arch = 'HOPPER'", false},
+           {"with_options = ['COMPLEX_ALIGN', 'LIBDL']", true},
+           {"with_options = ['COMPLEX_ALIGN', 'DEBUG']", false},
+           {"without_options = ['DEBUG']", true},
+           {"without_options = ['DEBUG', 'LIBDL']", false},
        }) {
     EXPECT_EQ(explained(where + condition).outcome, holds ? Outcome::known_defect : Outcome::fail)
         << condition;
@@ -115,6 +125,75 @@ TEST(KnownDefects, RefusesAHugeFile) {
   const std::string path = folder.write("huge.toml", std::string(2 << 20, '\n'));
   EXPECT_THAT([&] { KnownDefects().add_file(path); },
               ThrowsMessage<InputError>(HasSubstr("limit of 1 MiB")));
+}
+
+TEST(KnownDefects, TheBuiltInListFollowsKokkosThroughItsVersions) {
+  struct Case {
+    std::string id;
+    std::string symptom;
+    std::string build;  // as both Kokkos_ARCH and Kokkos_OPTIONS
+    Names versions;     // in which it is a known defect
+  };
+  const Names all{"4.1.0", "4.4.0", "4.7.1", "5.0.2", "5.1.0", "5.2.2"};
+  const Names with_128_bits{"5.0.2", "5.1.0"};
+  const KnownDefects defects = KnownDefects::built_in();
+  for (const Case& one : std::vector<Case>{
+           {"cuda/values/kokkos/fetch_add/byte4/least_aligned", "crash", "", all},
+           {"cuda/values/kokkos/exchange/float2/least_aligned", "crash", "", all},
+           {"cuda/values/kokkos/exchange/double2/least_aligned", "crash", "HOPPER90",
+            with_128_bits},
+           {"cuda/values/desul/compare_exchange_strong/complex_double", "reports-by-value",
+            "HOPPER90", with_128_bits},
+           {"cuda/call_sites/kokkos/add/complex_double/stack", "hang", "BLACKWELL100",
+            with_128_bits},
+           {"cuda/call_sites/kokkos/add/complex_double/stack", "hang", "AMPERE80", {}},
+           {"cuda/values/kokkos/compare_exchange/float2", "compares-by-value", "", {}},
+           {"sycl/values/kokkos/compare_exchange/half", "compares-by-value", "", all},
+           {"hip/contention/kokkos/fetch_add/char",
+            "race-between-operations",
+            "",
+            {"4.4.0", "4.7.1"}},
+           {"openmp/contention/kokkos/fetch_add/short",
+            "race-between-operations",
+            "",
+            {"4.1.0", "4.4.0", "4.7.1", "5.0.2"}},
+           {"openmp/values/view/mod/int", "computes-xor", "", {"4.1.0", "4.4.0"}},
+           {"openmp/values/view/mod/int", "computes-xor", "IMPL_VIEW_LEGACY", all},
+       }) {
+    Names excused;
+    for (const std::string& version : all) {
+      Environment environment;
+      environment.kokkos_version = version;
+      environment.kokkos_arch = environment.kokkos_options = one.build;
+      Entry entry{CheckId::parse(one.id), "", false, failure(one.symptom, "")};
+      defects.explain(entry, environment);
+      if (entry.result.outcome == Outcome::known_defect) excused.push_back(version);
+    }
+    EXPECT_EQ(excused, one.versions) << one.id << ' ' << one.build;
+  }
+}
+
+TEST(KnownDefects, BothVerdictsSayThatALaterKokkosIsNotCovered) {
+  using Case = std::pair<std::string, bool>;
+  for (const auto& [version, is_covered] : std::vector<Case>{{"4.7.1", true},
+                                                             {"5.2.7", true},
+                                                             {"5.2.99", false},
+                                                             {"5.3.0", false},
+                                                             {"5.10.0", false},
+                                                             {"6.0.0", false}}) {
+    Report report;
+    report.environment.kokkos_version = version;
+    testing::Json file = testing::results({testing::check("openmp/values/kokkos/add/int", "pass")});
+    file["environment"]["kokkos_version"] = version;
+    const testing::Folder folder;
+    const testing::Finished gate =
+        testing::run({testing::program("atomicheck-gate"), folder.write("r.json", file.dump())});
+    EXPECT_EQ(gate.code, 0) << gate.output;
+    for (const std::string& text : {verdict_text(report), gate.output}) {
+      EXPECT_EQ(text.find("do not cover Kokkos " + version) == std::string::npos, is_covered)
+          << text;
+    }
+  }
 }
 
 TEST(KnownDefects, TheBuiltInListExcusesNoUnexplainedWrongValue) {

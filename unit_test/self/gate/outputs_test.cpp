@@ -21,12 +21,14 @@ TEST(GateOutputs, EachSaysWhatTheVerdictRestsOn) {
   Json now = results({passing, check(other, "fail"), check(other + "_long", "inconclusive")});
   now["partial"] = true;
   now["suite_checks"] = 4713;
+  std::vector<std::string> flags = report_flags(folder);
+  flags.emplace_back("--allow-partial");
   const Finished finished =
       GateCall{{now},
                {before, with(results({}), "/complete", false)},
                "allow_inconclusive = true\nallow_uncompared_baseline = true\n"
                "[[waiver]]\nchecks = '.*/long'\nreason = 'r'\nexpires = 2999-01-01",
-               report_flags(folder)}
+               flags}
           .run_in(folder);
   const std::string line =
       "RELEASE: nothing blocks; 1 file, 3 checks, 0 benchmark rows; partial: 3 of 4,713 checks; "
@@ -36,6 +38,26 @@ TEST(GateOutputs, EachSaysWhatTheVerdictRestsOn) {
   EXPECT_THAT(folder.read("r.md"), EndsWith("\n` " + line + " `\n"));
   EXPECT_THAT(folder.read("r.xml"), HasSubstr("<system-out>" + line + "</system-out>"));
   EXPECT_THAT(folder.read("r.html"), HasSubstr(line + "</footer>"));
+}
+
+// CDash takes a case for passed unless its status says otherwise.
+TEST(GateOutputs, OnlyAPassHasTheStatusOfOneInJunit) {
+  const Folder folder;
+  std::vector<Json> checks;
+  for (const std::string outcome :
+       {"pass", "fail", "inconclusive", "known-defect", "unexposed", "observed", "skipped"})
+    checks.push_back(check("openmp/values/kokkos/add/" + outcome, outcome));
+  GateCall{{results(checks), benchmarks({{"peer", 10}, {"slow", 2}})},
+           {benchmarks({{"peer", 10}, {"slow", 8}})},
+           "allow_inconclusive = true",
+           {"--junit", folder / "r.xml"}}
+      .run_in();
+  const std::string junit = folder.read("r.xml");
+  EXPECT_THAT(junit, HasSubstr(R"(/pass" time="0" status="run"/>)"));
+  EXPECT_THAT(junit, HasSubstr(R"(/fail" time="0" status="fail"><failure type=)"));
+  for (const std::string name :
+       {"/inconclusive", "/known-defect", "/unexposed", "/observed", "/skipped", "\"slow"})
+    EXPECT_THAT(junit, HasSubstr(name + R"(" time="0" status="notrun"><skipped )"));
 }
 
 TEST(GateOutputs, NoneOverwritesAnInputOrAFileOfAnotherKind) {

@@ -1,54 +1,27 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The report, read in a real browser as a release manager would.
-// Usage: node report_test.mjs ATOMICHECK-GATE ATOMICHECK-PLANTED
 
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
-import process from "node:process";
-import { after, afterEach, before, describe, it } from "node:test";
-import { pathToFileURL } from "node:url";
-import { Browser, chromium } from "./browser.mjs";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { before, describe, it } from "node:test";
 import { benchmarks, check, cpu, gpu, gpuBefore, litmus, markup, results, row } from "./files.mjs";
-
-if (spawnSync(chromium, ["--version"]).error) process.exit(77);
-const [gate, planted] = process.argv.slice(2);
-const folder = mkdtempSync(join(tmpdir(), "atomicheck-report-"));
-const shell = (command) => spawnSync("sh", ["-c", command], {
-  cwd: folder, encoding: "utf8", env: { ...process.env, PATH: `${dirname(planted)}:${process.env.PATH}` },
-});
-
-/** Writes the files, and returns the address of the gate's report on them. */
-function reportOn(name, files, words) {
-  for (const [path, content] of Object.entries(files)) writeFileSync(join(folder, path), typeof content === "string" ? content : JSON.stringify(content));
-  const { status, stderr } = spawnSync(gate, ["--html", name, ...words.split(" ")], { cwd: folder, encoding: "utf8" });
-  assert.ok(status === 0 || status === 1, stderr);
-  return pathToFileURL(join(folder, name)).href;
-}
+import { browser, cellOf, folder, reportOn, shell, watchBrowser } from "./session.mjs";
 
 describe("the report", () => {
-  let browser;
   let page;
   const openRun = async (name, options) => {
     await browser.open(page, options);
     await browser.follow(".run a", name);
   };
-  const cellOf = (title) => `.grid a[title^="${title}:"]`;
 
-  before(async () => {
-    browser = await Browser.start(join(folder, "profile"));
+  before(() => {
     page = reportOn("all.html", {
       "cpu.json": cpu, "gpu.json": gpu, "old.json": gpuBefore, "cpu-bench.json": benchmarks(1e8, {}),
       "gpu-bench.json": benchmarks(5e7, { gpu: "H200" }), "old-bench.json": benchmarks(1e8, { gpu: "H200" }),
     }, "--baseline old.json --baseline old-bench.json -- cpu.json cpu-bench.json gpu-bench.json gpu.json");
   });
-  afterEach(() => assert.deepEqual(browser.errors.splice(0), []));
-  after(async () => {
-    await browser.stop();
-    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
-  });
+  watchBrowser();
 
   it("leads with the cause, and has all its checks behind it", async () => {
     await browser.open(page);
@@ -70,8 +43,9 @@ describe("the report", () => {
     const waiver = "allow_uncompared_baseline = true\n[[waiver]]\nchecks = '.*'\nreason = 'r'\nexpires = 2999-01-01";
     const files = { "part.json": { ...cpu, partial: true, suite_checks: 4713 }, "policy.toml": waiver, "empty.json": results([]) };
     for (const [words, style, text] of [
-      ["cpu.json", "release", /858 checks ran.*no baseline.*1 skipped/],
-      ["part.json", "reserved", /partial: 859 of 4,713 checks/],
+      ["cpu.json", "release", /859 checks in 1 file.*no baseline.*1 skipped/],
+      ["part.json", "blocked", /partial run \(1\)/],
+      ["--allow-partial part.json", "reserved", /partial: 859 of 4,713 checks/],
       ["--policy policy.toml gpu.json", "reserved", /390 waived/],
       ["--policy policy.toml --baseline empty.json -- cpu.json", "reserved", /not compared with empty\.json/],
     ]) {
@@ -124,6 +98,63 @@ describe("the report", () => {
     await browser.open(address);
     assert.match(await browser.text(), /slower: from 100 M\/s to 50.0 M\/s/);
     assert.equal(await browser.copy("main"), `atomicheck-bench --benchmark_filter='^${row("direct", 1024)}$'`);
+  });
+
+  it("comes back to a finding that was unfolded and far down", async () => {
+    const lost = Array.from({ length: 40 }, (_, i) => check(`openmp/values/kokkos/add/type${i}`));
+    await browser.open(reportOn("back.html", { "more.json": results([...cpu.checks, ...lost]) }, "--baseline more.json -- cpu.json"));
+    await browser.click(".blocks .more");
+    await browser.follow(".entry a", "type30");
+    await browser.follow("dd a", "all checks");
+    for (let steps = 0; steps < 2; ++steps) await browser.navigate(() => browser.run(() => history.back()));
+    assert.match(await browser.text(":focus"), /type30$/);
+    assert.ok(await browser.run(() => {
+      const { top } = document.activeElement.getBoundingClientRect();
+      return scrollY > 1000 && top > 0 && top < innerHeight;
+    }));
+  });
+
+  it("scrolls a wide table by keys, and keeps that on the way back", async () => {
+    const scrolled = () => browser.run(() => document.activeElement.closest(".scrolls").scrollLeft);
+    const isInAWideTable = () => browser.run(() => {
+      const box = document.activeElement.closest(".scrolls");
+      return box?.scrollWidth > box?.clientWidth;
+    });
+    const tabToATable = async () => {
+      for (let presses = 0; !(await isInAWideTable()); ++presses) {
+        assert.ok(presses < 20);
+        await browser.press("Tab");
+      }
+    };
+    await openRun("gpu-bench.json", { width: 390 });
+    await tabToATable();
+    await browser.press("End");
+    const left = await scrolled();
+    assert.ok(left > 0);
+    await browser.navigate(() => browser.press("Enter"));
+    await browser.navigate(() => browser.run(() => history.back()));
+    assert.equal(await scrolled(), left);
+
+    await browser.open(`${page}#view=check&run=3&id=${litmus}`, { width: 390 });
+    await tabToATable();
+  });
+
+  it("searches benchmarks, and gives a strategy one colour", async () => {
+    await browser.open(`${page}#view=checks&words=tuned+1024+cuda`);
+    assert.equal(await browser.text(".totals"), "2 benchmark rows");
+    await browser.follow(".line a", row("tuned", 1024));
+    assert.match(await browser.text(), /Median rate 1.19 T/);
+
+    const fewer = benchmarks(1e8, { gpu: "other" });
+    fewer.benchmarks = fewer.benchmarks.filter((one) => !one.run_name.endsWith("direct"));
+    const both = reportOn("colours.html", { "fewer.json": fewer }, "cpu-bench.json fewer.json");
+    const keys = [];
+    for (const run of [0, 1]) {
+      await browser.open(`${both}#view=run&run=${run}`);
+      keys.push(await browser.run(() => [...document.querySelectorAll(".key span")].map((one) => one.textContent + getComputedStyle(one.querySelector("path")).color)));
+    }
+    assert.equal(keys[1].length, 3);
+    assert.deepEqual(keys[0].filter((key) => !key.includes("direct")), keys[1]);
   });
 
   it("states the fastest strategy, and rates before and after, in plain numbers", async () => {

@@ -1,0 +1,173 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+// The atomics of scanned programs against those of the baseline, kernel by kernel.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+
+#include "atomicheck/detail/result/text.hpp"
+#include "gate/rules.hpp"
+
+namespace atomicheck::detail::gate {
+namespace {
+
+constexpr std::array mechanisms{"native", "cas-loop", "lock"};  // from best to worst
+constexpr const char* all_atomics = "all/all";
+constexpr const char* unnamed = "functions without a name";
+
+struct ScannedAtomic {
+  std::size_t cost = 0;  // its place in `mechanisms`
+  std::string id;
+  const Run* run = nullptr;
+};
+
+struct ScannedKernel {
+  std::map<std::string, ScannedAtomic> atomics;  // by operation and width
+  std::array<long, mechanisms.size()> counts{};
+  bool has_counts = true;  // files of version 0.2 have none
+
+  long as_slow_as(std::size_t cost) const { return counts[2] + (cost < 2 ? counts[1] : 0); }
+  long faster_than(std::size_t cost) const { return counts[0] + (cost > 1 ? counts[1] : 0); }
+  std::string counts_text() const {
+    return fmt::format("{} native, {} cas-loop, {} lock", counts[0], counts[1], counts[2]);
+  }
+};
+
+// All that the scans of one platform found for one target.
+struct ScannedCode {
+  std::map<std::string, ScannedKernel> kernels;  // by name, which outlasts a change of ids
+  bool is_stripped = false;
+  const Run* run = nullptr;
+};
+
+using Scans = std::map<std::pair<std::string, std::string>, ScannedCode>;
+
+Scans scans_in(const std::vector<Run>& runs, const TextPool& texts) {
+  Scans scans;
+  for (const Run& run : runs) {
+    for (std::size_t at = 0; run.suite == Suite::scan && at < run.checks.size(); ++at) {
+      const auto fact = [&](const char* key) { return run.fact(at, key); };
+      const std::string& text = texts[run.checks[at].id];
+      const CheckId id = CheckId::parse(text);
+      if (id.variant.empty()) continue;
+      ScannedCode& code = scans[{run.platform(), id.variant}];
+      code.run = &run;
+      code.is_stripped |= fact("symbols") == "stripped" || fact("kernel") == unnamed;
+      if (!is_scanned_atomic(run, run.checks[at], texts)) continue;
+
+      ScannedKernel& kernel = code.kernels[fact("kernel").empty() ? id.subject : fact("kernel")];
+      const std::string kind = id.operation + '/' + id.type;
+      const std::size_t cost =
+          std::ranges::find(mechanisms, texts[run.checks[at].message]) - mechanisms.begin();
+      if (ScannedAtomic& atomic = kernel.atomics[kind]; cost >= atomic.cost)
+        atomic = {cost, text, &run};
+      for (std::size_t one = 0; kind == all_atomics && one < mechanisms.size(); ++one) {
+        kernel.has_counts &= !fact(mechanisms[one]).empty();
+        kernel.counts[one] += std::strtoul(fact(mechanisms[one]).c_str(), nullptr, 10) & 0xffffffff;
+      }
+    }
+  }
+  return scans;
+}
+
+// Returns whether one has fallen or is new.
+bool compare_atomics(const std::string& name, const ScannedKernel& before, const ScannedKernel& now,
+                     Findings& findings) {
+  bool is_worse = false;
+  for (const auto& [kind, atomic] : now.atomics) {
+    const auto known = before.atomics.find(kind);
+    if (known == before.atomics.end()) {
+      if (kind == all_atomics) continue;
+      findings.note(Kind::new_atomic, atomic.id,
+                    fmt::format("{} in {}, which had {} in the baseline", mechanisms[atomic.cost],
+                                name, before.atomics.empty() ? "no atomic" : "none such"),
+                    atomic.run);
+      is_worse = true;
+    } else if (known->second.cost != atomic.cost) {
+      const std::string text =
+          fmt::format("was: {}\nnow: {}", mechanisms[known->second.cost], mechanisms[atomic.cost]);
+      is_worse |= atomic.cost > known->second.cost;
+      atomic.cost > known->second.cost
+          ? findings.block_unless_waived(Kind::slow_path, atomic.id, text, atomic.run)
+          : findings.note(Kind::changed_behaviour, atomic.id, text, atomic.run);
+    }
+  }
+  return is_worse;
+}
+
+// An atomic can fall behind one that was as slow already, and only their numbers show that. Among
+// functions without a name, any further slow one may be such a fall.
+void compare_kernel(const std::string& name, const ScannedKernel& before, const ScannedKernel& now,
+                    Findings& findings) {
+  const bool is_reported = compare_atomics(name, before, now, findings);
+  const auto all = now.atomics.find(all_atomics);
+  if (all == now.atomics.end() || !before.has_counts || !now.has_counts) return;
+  bool has_more = false;
+  bool has_fallen = false;
+  for (const std::size_t cost : {1, 2}) {
+    if (now.as_slow_as(cost) <= before.as_slow_as(cost)) continue;
+    has_more = true;
+    has_fallen |= name == unnamed || now.faster_than(cost) < before.faster_than(cost);
+  }
+  const ScannedAtomic& worst = all->second;
+  const std::string text = fmt::format("was: {}\nnow: {}", before.counts_text(), now.counts_text());
+  if (has_fallen) {
+    findings.block_unless_waived(Kind::slow_path, worst.id, text, worst.run);
+  } else if (has_more && !is_reported) {
+    findings.note(Kind::new_atomic, worst.id, text, worst.run);
+  }
+}
+
+void compare_code(const std::string& target, const ScannedCode& before, const ScannedCode& now,
+                  const Policy& policy, Findings& findings) {
+  const std::string subject = "the atomics of " + std::string(unnamed) + " for " + target;
+  if (before.kernels.contains(unnamed) || now.kernels.contains(unnamed)) {
+    if (before.is_stripped != now.is_stripped) {
+      const std::string why = fmt::format(
+          "only the {} is of a stripped file, so its kernels are not comparable with the other's; "
+          "scan both before they are stripped",
+          now.is_stripped ? "new scan" : "baseline");
+      policy.allow_uncompared_baseline ? findings.note(Kind::not_compared, subject, why, now.run)
+                                       : findings.block(Kind::not_compared, subject, why, now.run);
+    } else {
+      findings.note(Kind::not_compared, subject,
+                    "they are not comparable one by one, so a fall among them may not show; scan "
+                    "the files before they are stripped",
+                    now.run);
+    }
+  }
+  const ScannedKernel none;
+  for (const auto& [name, kernel] : now.kernels) {
+    const auto known = before.kernels.find(name);
+    const bool is_known = known != before.kernels.end();
+    if (is_known || before.is_stripped == now.is_stripped || !before.kernels.contains(unnamed))
+      compare_kernel(name, is_known ? known->second : none, kernel, findings);
+  }
+  Names gone;
+  for (const auto& [name, kernel] : before.kernels) {
+    if (!now.kernels.contains(name)) gone.push_back(name);
+  }
+  if (gone.empty()) return;
+  findings.note(Kind::changed_behaviour, counted(gone.size(), "kernel") + " for " + target,
+                "had atomics in the baseline, and none now: " + listed(gone, 5), now.run);
+}
+
+}  // namespace
+
+bool is_scanned_atomic(const Run& run, const Checked& check, const TextPool& texts) {
+  return run.suite == Suite::scan && check.outcome == Outcome::observed &&
+         std::ranges::find(mechanisms, texts[check.message]) != mechanisms.end();
+}
+
+void compare_scans(const Runs& runs, const Policy& policy, Findings& findings) {
+  const Scans baseline = scans_in(runs.baseline, runs.texts);
+  for (const auto& [key, code] : scans_in(runs.current, runs.texts)) {
+    if (const auto known = baseline.find(key); known != baseline.end())
+      compare_code(key.second, known->second, code, policy, findings);
+  }
+}
+
+}  // namespace atomicheck::detail::gate
