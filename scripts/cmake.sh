@@ -45,22 +45,46 @@ choose_generator() {
   fi
 }
 
+# refuse_another_build BUILD_FOLDER: CMake would replace the files of that build.
+refuse_another_build() {
+  local file
+  if [ -e "$1/CMakeCache.txt" ]; then
+    [ "$(cached "$1" CMAKE_PROJECT_NAME)" = atomicheck ] || [ "$(cached "$1" CMAKE_HOME_DIRECTORY)" -ef "$root" ] ||
+      die "$1 holds the build of another project; set BUILD_DIR to another folder"
+  elif [ ! -d "$1/CMakeFiles" ]; then
+    for file in Makefile build.ninja compile_commands.json; do
+      [ ! -e "$1/$file" ] || die "CMake would replace $1/$file; set BUILD_DIR to another folder"
+    done
+  fi
+}
+
+# forget_configuration BUILD_FOLDER: a cache that someone else has set up or edited is kept aside.
+forget_configuration() { clear_away "$1" "$1/CMakeCache.txt"; }
+
 # configure PRESET BUILD_FOLDER KOKKOS_FOLDER [ARGUMENTS]
 configure() {
-  local preset=$1 build=$2 kokkos=$3 generator compiler
+  local preset=$1 build=$2 kokkos=$3 generator compiler settings record='' code=0
   split_cmake_arguments
-  local arguments=("${cmake_arguments[@]}" "${@:4}")
+  local arguments=("${cmake_arguments[@]}" "${@:4}") last_settings=$build/$records/settings
   generator=$(choose_generator "${arguments[@]}")
   compiler=$(definition_of CMAKE_CXX_COMPILER "${arguments[@]}")
   compiler=${compiler:-${CXX:-}}
-  # CMake would go on with the first Kokkos that it found, and refuses another generator. Given
-  # another compiler, it forgets all other arguments.
+  settings=$(printf '%q\n' "${CXX:-}" "${CXXFLAGS:-}" "${cmake_arguments[@]}")
+  # CMake would go on with the first Kokkos that it found and the flags of an earlier run, and refuses
+  # another generator. Given another compiler, it forgets all other arguments.
   if [ "$(cached "$build" Kokkos_ROOT)" != "$kokkos" ] || [ "$(cached "$build" CMAKE_GENERATOR)" != "$generator" ] ||
+    [[ -e $last_settings && $(<"$last_settings") != "$settings" ]] ||
     { [ -n "$compiler" ] && ! same_program "$compiler" "$(cached "$build" CMAKE_CXX_COMPILER)"; }; then
-    rm -f "$build/CMakeCache.txt"
+    forget_configuration "$build"
   fi
+  mkdir -p "$build/$records"
+  echo "$settings" >"$last_settings"
+  # A cache with someone's own settings remains theirs.
+  [ ! -e "$build/CMakeCache.txt" ] || record=$(record_of "$build" "$build/CMakeCache.txt")
   CMAKE_GENERATOR='' cmake -S "$root" -B "$build" --preset "$preset" --log-level=WARNING \
-    "${arguments[@]}" -G "$generator" -DKokkos_ROOT:PATH="$kokkos" >/dev/null || die "could not configure $build"
+    "${arguments[@]}" -G "$generator" -DKokkos_ROOT:PATH="$kokkos" >/dev/null || code=$?
+  if [[ -e $build/CMakeCache.txt && (-z $record || -e $record) ]]; then record "$build" "$build/CMakeCache.txt"; fi
+  [ "$code" = 0 ] || die "could not configure $build"
 }
 
 # same_program COMMAND PATH: the command may have flags after it, as CXX may.

@@ -15,8 +15,10 @@ conda_packages() {
   local program
   [ ! -e "$1/unpacked" ] || return 0
   program=$(conda_program) || die "micromamba or conda is needed, for ${*:2}"
+  claim "$1"
   rm -rf "$1"
   "$program" create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "${@:2}" >&2 ||
     die "could not install ${*:2}"
   touch "$1/unpacked"
+  finish "$1"
 }

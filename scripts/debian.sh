@@ -35,7 +35,7 @@ install_packages() {
 install_build_packages() { install_packages "${build_packages[@]}"; }
 
 install_test_packages() {
-  install_packages git libxml2-utils chromium libopenmpi-dev openmpi-bin
+  install_packages git pkgconf libxml2-utils llvm binutils-aarch64-linux-gnu chromium libopenmpi-dev openmpi-bin
   has node || install_packages nodejs
 }
 
@@ -105,6 +105,7 @@ private_apt() {
 }
 
 # unpack_packages FOLDER SUITE ARCH PACKAGES...: each with the library that it is named after.
+# The caller finishes the folder.
 unpack_packages() {
   has_apt || die "Debian's packages need apt; set Kokkos_ROOT to your own Kokkos"
   local folder=$1 state=$deps/apt/$2-$3 apt=(private_apt "$2" "$3") packages=("${@:4}") keys mirror package deb
@@ -116,6 +117,7 @@ unpack_packages() {
   for package in "${@:4}"; do
     mapfile -t -O ${#packages[@]} packages < <(namesakes "${apt[@]}" "$package")
   done
+  claim "$folder"
   rm -rf "$folder"
   mkdir -p "$folder/debs"
   (cd "$folder/debs" && "${apt[@]}" apt-get download -qq "${packages[@]}") || die "cannot download ${*:4}"
@@ -128,9 +130,10 @@ unpack_packages() {
 unpack_kokkos() {
   [ ! -e "$1/unpacked" ] || return 0
   # The library needs a newer C library than a stable system has.
-  unpack_packages "$1" unstable "$2" "$3" libc6 libstdc++6 libgcc-s1 libgomp1
+  unpack_packages "$1" unstable "$2" "$3" libc6 libstdc++6 libgcc-s1 libgomp1 libatomic1
   mend_kokkos "$1"
   touch "$1/unpacked"
+  finish "$1"
 }
 
 unpack_default_kokkos() {
@@ -142,6 +145,7 @@ unpack_libraries() {
   [ ! -e "$1/libraries/unpacked" ] || return 0
   unpack_packages "$1/libraries" "$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)" "${@:2}"
   touch "$1/libraries/unpacked"
+  finish "$1/libraries"
 }
 
 # in_unstable PACKAGES COMMAND...: runs the command in a chroot of Debian unstable, which sees the
@@ -151,10 +155,12 @@ in_unstable() {
   if [ ! -e "$jail/unpacked" ]; then
     install_packages debootstrap
     say "unpacking Debian unstable with $1 into $jail"
+    claim "$jail"
     as_root rm -rf --one-file-system "$jail"
     as_root unshare --mount debootstrap --variant=minbase --include="${1// /,}" unstable "$jail" "$(debian_mirror)" \
       >"$deps/debootstrap.log" || die "debootstrap failed; see $deps/debootstrap.log"
     as_root touch "$jail/unpacked"
+    finish "$jail"
   fi
   as_root mkdir -p "$jail$root"
   # shellcheck disable=SC2016  # the inner shell expands them

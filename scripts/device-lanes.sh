@@ -9,6 +9,7 @@ switch_kokkos() {
   local folder=$deps/kokkos-${1,,} include macro
   unpack_default_kokkos
   [ ! -e "$folder/switched" ] || return 0
+  claim "$folder"
   rm -rf "$folder"
   cp -a "$deps/kokkos" "$folder"
   include=$(dirname "$(find "$folder" -name KokkosCore_config.h)")
@@ -24,6 +25,7 @@ switch_kokkos() {
   echo "set_target_properties(Kokkos::kokkoscore PROPERTIES
     INTERFACE_LINK_LIBRARIES dl INTERFACE_COMPILE_OPTIONS \"$6\")" >>"$(find "$folder" -name KokkosTargets.cmake)"
   touch "$folder/switched"
+  finish "$folder"
 }
 
 # Compiles the device sources, quickly since none will run, and reads the instructions.
@@ -56,7 +58,7 @@ lane_cuda() {
   find_nvcc
   install_packages ccache
   switch_to_cuda
-  CMAKE_CXX_COMPILER_LAUNCHER=$root/scripts/nvcc-launcher check_device_lane
+  CMAKE_CXX_COMPILER_LAUNCHER=$root/scripts/nvcc-launcher check_device_lane -DATOMICHECK_CODEGEN_ARCHITECTURES=sm_90
 }
 
 # Debian stable's HIP is too old for Kokkos, so this lane runs itself again inside Debian unstable.

@@ -140,7 +140,7 @@ choose_compiler() {
     [ "$name" != "$own" ] || say "Kokkos was built with $own, which is missing here or cannot compile C++20"
   done
   [ -n "$compiler" ] || return 0
-  # Without a Kokkos of the user's, the build folder keeps the compiler that it was given before.
+  # Without a Kokkos of the user's, a build folder that they configured keeps its compiler.
   [[ -n $kokkos || $name != c++ ]] || return 0
   build_arguments+=(-DCMAKE_CXX_COMPILER="$compiler")
   if [ "$name" = "$own" ]; then say "compiling with $compiler, as Kokkos was"; else say "compiling with $compiler"; fi

@@ -18,7 +18,9 @@ run_lane() {
   [[ " ${lanes[*]} " == *" $lane "* ]] || die "there is no lane '$lane'; the lanes are ${lanes[*]}"
   build=$root/build/$lane
   program_arguments=("${@:2}")
-  rm -f "$build/results.json"
+  clear_old results "$build/results.json"
+  clear_old results "$build/codegen.json"
+  trap 'record_new results "$build/results.json"; record_new results "$build/codegen.json"' EXIT
   install_build_packages
   "lane_$lane"
 }
@@ -32,6 +34,12 @@ check_lane() {
   configure_lane "$@" -DATOMICHECK_SELF_TESTS=OFF -DATOMICHECK_BENCHMARKS=OFF
   compile "$build" atomicheck
   ${emulator:+"$emulator"} "$build/bin/atomicheck" --json "$build/results.json" "${program_arguments[@]}"
+}
+
+# In the folder that check_lane has configured.
+check_race_checker() {
+  compile "$build" atomicheck-race-example
+  "$root/unit_test/self/race_example.sh" ${emulator:+"$emulator"} "$build/bin/atomicheck-race-example"
 }
 
 # check_foreign_lane ARCH TRIPLET [CMAKE_ARGUMENTS]
@@ -62,6 +70,7 @@ lane_arm64() {
   program_arguments=(--timeout 60 --known-defects "$root/scripts/qemu-defects.toml" "${program_arguments[@]}")
   check_foreign_lane arm64 aarch64-linux-gnu -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
     -DCMAKE_CXX_COMPILER="aarch64-linux-gnu-g++-$(gcc_major)" -DCMAKE_CROSSCOMPILING_EMULATOR=$emulator
+  check_race_checker
 }
 
 lane_ppc64le() {
@@ -89,6 +98,7 @@ lane_kokkos4() {
   unpack_kokkos "$deps/kokkos4" "$(dpkg --print-architecture)" libtrilinos-kokkos-dev
   check_lane "$deps/kokkos4/usr"
   compile "$build" atomicheck-wide-link
+  check_race_checker
 }
 
 lane_clang() {
@@ -96,4 +106,5 @@ lane_clang() {
   unpack_default_kokkos
   check_lane "$deps/kokkos/usr" -DCMAKE_CXX_COMPILER=clang++-19
   compile "$build" all
+  check_race_checker
 }

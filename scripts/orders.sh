@@ -43,6 +43,7 @@ unpack_herd7() {
   printf '#!/bin/bash\nexec %q --library-path %q %q -set-libdir %q "$@"\n' "$(find "$lib" -maxdepth 1 -name 'ld-linux*')" \
     "$lib" "$folder/usr/bin/herd7" "$folder/usr/share/herdtools7/herd" >"$folder/herd7"
   chmod +x "$folder/herd7"
+  finish "$folder"
 }
 
 # make_codegen_folder FOLDER SOURCES FLAGS...: the program, and beside it all that it reads.
@@ -71,7 +72,7 @@ headers_of() {
 check_orders() {
   local folder=$build/codegen headers
   # The folder litmus stays, since herd7's answer to a test does not change.
-  rm -rf "$folder"/*.s "$folder/weakened" "$1"
+  rm -rf "$folder"/*.s "$folder/weakened"
   unpack_default_kokkos
   headers=$(headers_of "${Kokkos_ROOT:-$deps/kokkos/usr}")
   unpack_herd7

@@ -19,17 +19,16 @@ has_recent_cmake() {
 
 # Sets absent to the names that a build would not find, and blocking to those that it cannot do without.
 look_for_requirements() {
-  local generator name probe=$build/probe
+  local generator name probe
   absent=() blocking=() unsearched=''
   generator=$(choose_generator "${cmake_arguments[@]}")
   [ -n "$compiler" ] || absent+=(compiler)
   has_recent_cmake || absent+=(cmake)
   [ -n "$generator" ] || absent+=(ninja-or-make)
   if [ ${#absent[@]} = 0 ]; then
-    rm -rf "$probe"
-    mkdir -p "$probe" || die "cannot write to $build; set BUILD_DIR to another folder"
+    { mkdir -p "$build" && probe=$(mktemp -d "$build/probe.XXXXXX"); } || die "cannot write to $build; set BUILD_DIR to another folder"
     cmake -S "$root/scripts/probe" -B "$probe" "${cmake_arguments[@]}" "${build_arguments[@]}" -G "$generator" \
-      >"$probe/log" 2>&1 || { cat "$probe/log" >&2; die "CMake cannot start with these settings"; }
+      >"$probe/log" 2>&1 || { cat "$probe/log" >&2; rm -rf "$probe"; die "CMake cannot start with these settings"; }
     mapfile -t absent <"$probe/absent"
     rm -rf "$probe"
   else
@@ -70,6 +69,7 @@ create_conda_environment() {
   local program=$1 all=$deps/conda/environment used=$deps/conda/used create=(env create --yes) part
   [[ $program != */conda ]] || create=(env create)  # old versions know no --yes
   say "creating $all with $program, from environment.yml"
+  claim "$deps/conda"
   rm -rf "$deps/conda"
   mkdir -p "$deps/conda"
   # The program's own folder of packages may belong to root.
@@ -83,6 +83,7 @@ create_conda_environment() {
     [ ! -e "$part" ] || cp -a "$part" "$used.new${part#"$all"}" || die "cannot copy $part"
   done
   mv "$used.new" "$used"
+  finish "$deps/conda"
 }
 
 use_conda_environment() {
@@ -132,13 +133,13 @@ provide_requirements() {
   if [ ${#blocking[@]} -gt 0 ] && has_apt; then
     [ -z "$unsearched" ] || unpack_absent
     [ ${#blocking[@]} = 0 ] || [ -n "$unsearched" ] || unpack_absent
-    rm -f "$build/CMakeCache.txt"
+    forget_configuration "$build"
   fi
   if [[ ${#blocking[@]} -gt 0 && -n $compiler && ! -d $deps/conda/used ]] && { [ -n "$kokkos" ] || has_apt; } &&
     program=$(conda_program) && create_conda_environment "$program"; then
     use_conda_environment
     look_for_requirements
-    rm -f "$build/CMakeCache.txt"
+    forget_configuration "$build"
   fi
   if [ -z "$kokkos" ] && ! has_apt; then
     absent=(Kokkos "${absent[@]}")

@@ -17,8 +17,8 @@ says() {
 
 mkdir checkout tools
 cp -r "$source"/{run,scripts,cmake,environment.yml} checkout
-for tool in awk bash cat cp dirname echo env grep head id ln mkdir mktemp mv nproc printf realpath rm sed sort \
-  true xargs; do
+for tool in awk bash cat cp dirname echo env find grep head id ln mkdir mktemp mv nproc printf realpath rm rmdir \
+  sed sha256sum sort true xargs; do
   ln -s "$(type -P "$tool")" tools
 done
 ln -s "$(type -P true)" tools/c++
@@ -42,6 +42,9 @@ for command in '' check bench test; do
   run 0 checkout/run $command --help
   says 'example: '
 done
+ln -s ../checkout/run tools/first
+ln -s first tools/second
+run 0 second --help
 [[ ! -e checkout/build && ! -e checkout/.deps ]] || fail "--help set something up"
 
 run 2 checkout/run check
@@ -67,7 +70,10 @@ mkdir -p "$2"/{bin,include,lib/cmake}
 : >"$2/lib/libgomp.so"
 SCRIPT
 chmod +x tools/micromamba
+mkdir -p checkout/.deps/conda
+echo mine >checkout/.deps/conda/notes
 run 2 KOKKOS_ROOT="$work/one" checkout/run check
+[ -e checkout/.deps/conda.~1~/notes ] || fail "the user's folder in .deps is lost"
 [ -e checkout/.deps/conda/used/lib/libgtest.so ] || fail "conda's libraries are not used"
 [ ! -e checkout/.deps/conda/used/lib/libgomp.so ] || fail "conda's OpenMP is used"
 
