@@ -27,6 +27,15 @@ target_compile_options(own_kernel PRIVATE -g)
 target_link_libraries(own_kernel PRIVATE atomicheck::core)
 add_test(NAME own_kernel COMMAND own_kernel)
 
+# The race checker runs on the host, and finds the races of a GPU there.
+if(CMAKE_SIZEOF_VOID_P EQUAL 8 AND NOT Kokkos_DEVICES MATCHES "CUDA|HIP|SYCL|HPX|OPENACC|OPENMPTARGET")
+  target_link_libraries(own_kernel PRIVATE atomicheck::race_check)
+
+  # A whole application, which knows nothing of atomicheck. It has a race, so it ends with code 66.
+  add_executable(application application.cpp)
+  target_link_libraries(application PRIVATE Kokkos::kokkos atomicheck::race_check)
+endif()
+
 # Our own sums, faster than with atomics and with the same bits on every run.
 add_executable(own_reduction own_reduction.cpp)
 target_link_libraries(own_reduction PRIVATE atomicheck::reduce_by_key)

@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#pragma once
+
+// What every launch does before and after its actors run, and the kernels seen so far.
+
+#include <exception>
+#include <map>
+#include <string>
+#include <utility>
+
+#include "race/launch/state.hpp"
+#include "race/order/actors.hpp"
+
+namespace atomicheck::race {
+
+// By label and by the function that runs the functor, which is null if that is not known.
+using Kernels = std::map<std::pair<std::string, const void*>, Kernel>;
+inline Kernels& kernels = *new Kernels;
+
+inline Build build;
+
+// Kokkos's own launches, which fill and copy Views. They are checked, and not counted.
+bool is_kokkos_own(const std::string& label);
+
+class LaunchScope {
+ public:
+  LaunchScope(const Launch& launch, const void* body);
+  ~LaunchScope();
+  LaunchScope(const LaunchScope&) = delete;
+  LaunchScope& operator=(const LaunchScope&) = delete;
+
+  // Before the actors run, also in a trial.
+  static void start(const TeamShape& shape);
+
+ private:
+  std::lock_guard<std::recursive_mutex> lock_;
+  Mode former_;
+  int exceptions_ = std::uncaught_exceptions();
+};
+
+// Calls the application's code, whose accesses are then checked.
+template <class Call>
+[[gnu::always_inline]] inline void call_checked(const Call& call) {
+  mode = Mode::kernel;
+  call();
+  mode = Mode::paused;
+}
+
+// After each iteration and each team.
+void end_actor();
+
+}  // namespace atomicheck::race
