@@ -16,6 +16,18 @@ namespace {
 
 constexpr std::uint64_t type_seed = 1;
 
+// With its namespace, since two of them may have a type of one name. Compilers spell the anonymous
+// one differently.
+std::string type_in_id(const PreparedType& prepared) {
+  if (prepared.target.type.kind != Kind::user) return prepared.target.type.name;
+  std::string name = prepared.qualified_name;
+  for (const std::string_view anonymous : {"{anonymous}::", "(anonymous namespace)::"}) {
+    for (std::size_t at = 0; (at = name.find(anonymous, at)) != std::string::npos;)
+      name.erase(at, anonymous.size());
+  }
+  return id_part(name);
+}
+
 // One run of check_type or check_function.
 class TypeRun {
  public:
@@ -49,6 +61,7 @@ class TypeRun {
   Check values_check(const UserCall& call) const {
     Check check = prepared_.target.check("values", call);
     if (call.is_own) check.id.subject = own_subject;
+    check.id.type = type_in_id(prepared_);
     return check;
   }
 
@@ -129,6 +142,7 @@ class TypeRun {
     for (Check& check : catalog) {
       const auto call = std::ranges::find(group, check.id.operation, &UserCall::name);
       if (call->is_own) check.id.subject = own_subject;
+      check.id.type = type_in_id(prepared_);
       if (check.may_crash) check.skip_reason = "that could crash your program";
       record(check, effort);
     }
@@ -201,7 +215,7 @@ std::string qualified_name_in(const std::string& signature) {
   return signature.substr(start, signature.find_first_of(";]", start) - start);
 }
 
-std::string name_for_id(std::string qualified_name) {
+std::string short_name(std::string qualified_name) {
   std::string name = std::move(qualified_name);
   const std::size_t scope = name.rfind("::", name.find('<'));
   if (scope != std::string::npos) name.erase(0, scope + 2);

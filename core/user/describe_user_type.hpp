@@ -102,7 +102,7 @@ template <class T, class Execution>
 void describe_user_type(PreparedType& prepared, const std::vector<T>& samples) {
   TypeModel& type = prepared.target.type;
   prepared.qualified_name = qualified_name<T>();
-  type.name = name_for_id(prepared.qualified_name);
+  type.name = short_name(prepared.qualified_name);
   for (const T& sample : samples) type.samples.push_back(Value::of(sample));
   if (type.kind == Kind::user) {
     find_padding<T>(type);

@@ -41,7 +41,7 @@ TypeReport check_prepared(PreparedType prepared, const TypeOptions& options);
 
 // "geometry::Dual" from a signature that holds "[with T = geometry::Dual; ...]".
 std::string qualified_name_in(const std::string& signature);
-// "Dual" from that, fit for a check's id.
-std::string name_for_id(std::string qualified_name);
+// "Dual" from that, as one word.
+std::string short_name(std::string qualified_name);
 
 }  // namespace atomicheck::detail

@@ -79,8 +79,8 @@ std::vector<UserCall> select_function(const PreparedType& prepared, const TypeOp
   }
   const ApiCall& function = prepared.target.subject.api.front();
   UserCall call{function, function.name, true, true};
-  call.name = name_for_id(function.name);
   if (call.name.empty()) throw std::invalid_argument("atomicheck: give the function a name");
+  call.name = id_part(function.name);
   return {call};
 }
 

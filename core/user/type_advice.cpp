@@ -57,13 +57,15 @@ std::vector<TypeDefect> defects_for(const PreparedType& prepared,
   const bool is_locked = !prepared.lock_free;
   const bool has_locks = space.name() != prepared.environment.space_without_locks;
   const bool is_loose_word = type.is_under_aligned() && (type.size == 4 || type.size == 8);
+  const bool on_hip = space.name() == "hip";
   // Some operations choose by size whether to lock, and others also by alignment.
   const bool is_partly_locked =
-      before_5 ? (space.name() == "hip" && (is_loose_word || type.size == 1)) ||
-                     (!space.is_device() &&
-                      (is_loose_word || (type.kind == Kind::integer && type.size < 4)))
-               : prepared.environment.architecture == "i386" && type.size == 8 &&
-                     type.alignment == 8 && type.kind != Kind::integer;
+      space.is_device()
+          ? on_hip && before_5 && kokkos >= std::pair(4, 4) && (is_loose_word || type.size == 1)
+          : (before_5 && is_loose_word) ||
+                (kokkos < std::pair(5, 1) && type.kind == Kind::integer && type.size < 4) ||
+                (prepared.environment.architecture == "i386" && type.size == 8 &&
+                 type.alignment == 8 && type.kind != Kind::integer);
   const bool loops_for_extremes = !is_locked && type.kind != Kind::integer &&
                                   (used.contains(Op::min) || used.contains(Op::max));
   const bool is_numbered = type.kind == Kind::integer || type.kind == Kind::boolean ||
@@ -76,7 +78,7 @@ std::vector<TypeDefect> defects_for(const PreparedType& prepared,
   add(is_partly_locked && used.size() > 1, "locked-and-lock-free-on-one-cell",
       "only some operations on this type take a lock, so they lose each other's updates. Use one "
       "operation on each cell.");
-  add(before_5 && on_cuda && is_loose_word, "under-aligned-cell-faults",
+  add((on_cuda || on_hip) && !is_locked && type.is_under_aligned(), "under-aligned-cell-faults",
       "a cell that is not at a multiple of the type's size crashes the kernel. Align the type to "
       "its size.");
   add((is_locked || is_partly_locked) && !is_numbered && used.contains(Op::compare_exchange),
@@ -86,6 +88,8 @@ std::vector<TypeDefect> defects_for(const PreparedType& prepared,
   add(is_locked && on_cuda, "divergent-lanes-deadlock",
       "an update of this type never returns if two groups of a warp's lanes are in it at once. "
       "Update the members one by one.");
+  add(on_cuda && !is_locked && type.size == 16, "wide-update-on-stack-hangs",
+      "an update of a variable on the thread's own stack never returns. Update those plainly.");
   add(is_locked && !has_locks, missing_locks::id, missing_locks::advice);
   add(is_locked && has_locks, "lock-table-per-library",
       "shared libraries with hidden visibility do not share this type's locks. Update each cell "

@@ -1,43 +1,61 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include <chrono>
-#include <mutex>
 #include <stdexcept>
 
 #include "atomicheck/detail/user/kernel/findings.hpp"
-#include "atomicheck/detail/user/kernel/trace/watched_memory.hpp"
+#include "atomicheck/detail/user/kernel/reach.hpp"
 #include "atomicheck/detail/user/prepared_type.hpp"
 
 namespace atomicheck::detail {
 namespace {
 
-std::string why_not_traced(const KernelCheck& check) {
-  if (!check.kernel.launches->can_trace) return "the policy cannot be run on the calling thread";
-  static std::mutex signal_handlers;
-  const std::lock_guard only_user(signal_handlers);
-  try {
-    trace(check);
-  } catch (const CannotTrace& obstacle) {
-    return obstacle.what();
+std::string how_to_get_the_exact_method(const PreparedKernel& kernel) {
+  return std::string(kernel.runs_on_host ? "" : "build it for a Kokkos without a device, and ") +
+         "link atomicheck::race_check";
+}
+
+// Empty if the method can be used.
+std::string obstacle_to(KernelMethod method, const PreparedKernel& kernel) {
+  if (kernel.iterations == 0) return "the policy has no iterations";
+  if (kernel.rehearse != nullptr) {
+    return method == KernelMethod::trace
+               ? ""
+               : "atomicheck::race_check runs each launch on one thread, so nothing can collide";
   }
+  const std::string remedy = how_to_get_the_exact_method(kernel);
+  if (method == KernelMethod::trace) return "for the exact method, " + remedy;
+  if (kernel.launches == nullptr) return "a reduction or a scan needs the exact method: " + remedy;
+  if (kernel.runs_on_host && !kernel.launches->can_run_here)
+    return "teams on Threads, and those of a fixed size above 1, need the exact method: " + remedy;
   return {};
 }
 
 void examine(const KernelOptions& options, const PreparedKernel& kernel, KernelFindings& findings) {
-  const Originals originals(kernel);
-  const KernelCheck check{options, kernel, originals, findings};
-  if (options.method != KernelMethod::collide) {
-    const std::string obstacle = why_not_traced(check);
-    if (obstacle.empty()) return;
-    findings = {};
-    if (options.method == KernelMethod::trace) {
-      findings.no_verdict = "it cannot be traced: " + obstacle;
-      return;
-    }
-    if (kernel.launches->can_trace)
-      findings.notes.push_back("It was not traced: " + obstacle + '.');
+  const bool is_exact = options.method == KernelMethod::automatic
+                            ? kernel.rehearse != nullptr
+                            : options.method == KernelMethod::trace;
+  findings.method = is_exact ? KernelMethod::trace : KernelMethod::collide;
+  findings.no_verdict = obstacle_to(findings.method, kernel);
+  if (!findings.no_verdict.empty()) return;
+  if (!is_exact && options.method == KernelMethod::automatic) {
+    findings.notes.push_back("Collisions can miss a rare race. For the exact method, " +
+                             how_to_get_the_exact_method(kernel) + '.');
   }
-  collide(check);
+
+  // The exact method sees all memory, and needs a copy only of what is shown to the caller.
+  const Reach reach = is_exact && !options.predicate ? Reach() : reach_of(kernel);
+  if (reach.has_loose_pointer) {
+    findings.no_verdict =
+        "the functor holds a pointer to the device's memory whose extent is not known, so list "
+        "that as a View";
+    return;
+  }
+  std::vector<Output> outputs = kernel.outputs;
+  outputs.insert(outputs.end(), reach.unlisted.begin(), reach.unlisted.end());
+  const Originals originals(kernel, outputs);
+  const KernelCheck check{options, kernel, originals, findings};
+  is_exact ? check_exactly(check) : collide(check);
 }
 
 Result result_of(const std::vector<Result>& failures, const KernelFindings& findings) {
@@ -59,7 +77,7 @@ Result result_of(const std::vector<Result>& failures, const KernelFindings& find
 
 void fill_report(const KernelOptions& options, const PreparedKernel& kernel,
                  KernelFindings& findings, double seconds) {
-  const std::string name = name_for_id(options.name);
+  const std::string name = id_part(options.name);
   const char* method = findings.method == KernelMethod::trace ? "trace" : "collide";
   Report& report = findings.report;
   report.entries = {{{kernel.space, "kernel", method, "races", name},
@@ -77,7 +95,9 @@ void fill_report(const KernelOptions& options, const PreparedKernel& kernel,
   report.environment.seed = options.seed;
   report.suite = Suite::user_kernel;
   report.suite_checks = report.entries.size();
-  report.complete = true;
+  // A sample that has no finding says nothing of the rest.
+  report.complete = findings.failed() || findings.examined == findings.iterations;
+  if (!report.complete) report.error = findings.no_verdict;
   report.partial = true;  // one kernel cannot stand for a whole space
 }
 
@@ -86,19 +106,13 @@ void fill_report(const KernelOptions& options, const PreparedKernel& kernel,
 KernelReport check_prepared(const KernelOptions& options, const PreparedKernel& kernel) {
   if (!(options.budget_seconds > 0))
     throw std::invalid_argument("atomicheck: budget_seconds must be positive");
-  if (name_for_id(options.name).empty())
-    throw std::invalid_argument("atomicheck: give the kernel a name");
+  if (options.name.empty()) throw std::invalid_argument("atomicheck: give the kernel a name");
   const auto start = std::chrono::steady_clock::now();
   const auto findings = std::make_shared<KernelFindings>();
-  if (kernel.launches->iterations > 0) {
-    examine(options, kernel, *findings);
-  } else {
-    findings->no_verdict = "the policy has no iterations";
-  }
+  examine(options, kernel, *findings);
   findings->name = options.name;
-  findings->noun = kernel.launches->team_shape.size > 0 ? "team" : "iteration";
-  findings->budget_seconds = options.budget_seconds;
-  findings->iterations = kernel.launches->iterations;
+  findings->noun = kernel.has_teams ? "team" : "iteration";
+  findings->iterations = kernel.iterations;
   fill_report(options, kernel, *findings,
               std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
   return KernelReport(findings);

@@ -12,6 +12,7 @@
 #include "atomicheck/detail/result/missing_locks.hpp"
 #include "atomicheck/detail/result/text.hpp"
 #include "atomicheck/detail/user/kernel/findings.hpp"
+#include "atomicheck/detail/user/kernel/probe.hpp"
 #include "atomicheck/detail/user/kernel/values.hpp"
 
 namespace atomicheck::detail {
@@ -22,6 +23,7 @@ class Collisions {
   explicit Collisions(const KernelCheck& check)
       : check_(check),
         launches_(*check.kernel.launches),
+        iterations_(check.kernel.iterations),
         layout_(check.originals.layout()),
         findings_(check.findings),
         memory_(check.kernel.allocate(layout_.size() + ImageLayout::page)),
@@ -30,10 +32,11 @@ class Collisions {
         random_(check.options.seed) {}
 
   void run() {
-    findings_.method = KernelMethod::collide;
+    if (check_.kernel.runs_on_host) findings_.no_verdict = why_unsafe_to_run(check_, copy_);
+    if (!findings_.no_verdict.empty()) return;
     const std::int64_t count = affordable_count();
     if (!findings_.failed()) estimate_hottest();
-    const std::int64_t parts = (launches_.iterations + count - 1) / count;
+    const std::int64_t parts = (iterations_ + count - 1) / count;
     // A large kernel is taken in parts, in an order that spreads them over the range.
     const IterationOrder turns = spread_order(parts, random_);
     for (std::int64_t turn = 0; turn < parts && !findings_.failed() && findings_.no_verdict.empty();
@@ -42,8 +45,14 @@ class Collisions {
           check_.spent() * static_cast<double>(turn + 1) > 0.8 * static_cast<double>(turn))
         break;
       const std::int64_t first = turns[turn] * count;
-      examine({first, std::min(count, launches_.iterations - first)},
-              parts == 1 ? 1 : std::min(1.0, check_.spent() + 0.25));
+      const IterationOrder part{first, std::min(count, iterations_ - first)};
+      // What a run wrote past the copy was neither undone nor compared.
+      const KernelFindings before = findings_;
+      for (bool is_void = true; is_void;) {
+        examine(part, parts == 1 ? 1 : std::min(1.0, check_.spent() + 0.25));
+        is_void = has_missed_the_copy();
+        if (is_void) findings_ = before;
+      }
     }
     conclude();
   }
@@ -72,10 +81,18 @@ class Collisions {
     return result_of([&] { launches_.run_alone(order); });
   }
 
+  // Returns true if the runs since the last call went past the copy, as no later one will.
+  bool has_missed_the_copy() {
+    if (in_place_ || check_.originals.read() == check_.originals.as_found()) return false;
+    in_place_ = true;
+    check_.originals.write(check_.originals.as_found());
+    return true;
+  }
+
   // How many iterations one thread runs in a small part of the budget.
   std::int64_t affordable_count() {
     constexpr std::int64_t most = 1 << 30;  // the places of host threads have 32 bits
-    std::int64_t count = std::min<std::int64_t>(launches_.iterations, 256);
+    std::int64_t count = std::min<std::int64_t>(iterations_, 256);
     // A runtime may load or compile the kernel at its first launch.
     for (bool is_first = true;; is_first = false) {
       double cost = 0;
@@ -84,23 +101,17 @@ class Collisions {
         launches_.run_alone({0, count});
         cost += check_.spent();
       });
-      if (!in_place_ && check_.originals.read() != check_.originals.as_found()) {
-        in_place_ = true;
-        check_.originals.write(check_.originals.as_found());
-        findings_.notes.emplace_back(
-            "The functor reaches an output through another object, so it ran on the outputs "
-            "themselves, and writes outside their allocations were not looked for.");
-      }
+      has_missed_the_copy();
       const bool is_costly = cost > 0.01;
-      if (count == launches_.iterations || count >= most || (is_costly && !is_first)) return count;
-      if (!is_costly) count = std::min(launches_.iterations, count * 4);
+      if (count == iterations_ || count >= most || (is_costly && !is_first)) return count;
+      if (!is_costly) count = std::min(iterations_, count * 4);
     }
   }
 
   // Runs single iterations, and counts the cells that they change.
   void estimate_hottest() {
     constexpr std::int64_t most_samples = 256;
-    const IterationOrder order = other_order({0, launches_.iterations}, 1, random_);
+    const IterationOrder order = other_order({0, iterations_}, 1, random_);
     const Image& before = check_.originals.as_found();
     std::map<std::int64_t, std::int64_t> hits;
     std::int64_t samples = 0;
@@ -123,7 +134,7 @@ class Collisions {
 
   // A predicate is about the whole kernel, so it cannot judge a part.
   void examine(const IterationOrder& plain, double until) {
-    const bool whole = plain.count == launches_.iterations;
+    const bool whole = plain.count == iterations_;
     Spread spread(layout_, result_alone(plain));
     wrote_ = wrote_ || spread.reference() != check_.originals.as_found();
     check_.judge(spread.reference(), whole, "on one thread");
@@ -134,7 +145,7 @@ class Collisions {
     }
     if (findings_.failed()) return;
     findings_.orders = 1 + other_orders;
-    findings_.variations = spread.variations();
+    check_.note_variations(spread);
     if (check_.kernel.threads < 2) {
       findings_.no_verdict = "the space has one thread, so no iterations can collide";
       return;
@@ -151,7 +162,22 @@ class Collisions {
       check_.judge(result, whole, "in which threads met, though it holds on one thread");
     }
     findings_.examined += plain.count;
-    if (!whole || !check_.options.predicate) check_.note_unjudged(spread, whole);
+    note_unjudged(spread, whole);
+  }
+
+  // Only a predicate can judge what depends on the order.
+  void note_unjudged(const Spread& spread, bool whole) {
+    for (const ImageLayout::Placed& output : layout_.outputs()) {
+      if (!spread.depends_on_order(output) ||
+          (whole && output.is_listed && check_.options.predicate))
+        continue;
+      findings_.no_verdict =
+          output.label + " depends on the order of the iterations, so " +
+          (!output.is_listed ? "list it, and give a predicate that says whether it is right"
+           : whole           ? "give a predicate that says whether it is right"
+                   : "only a predicate can judge it, which needs a budget that covers the whole "
+                     "kernel");
+    }
   }
 
   // Every other round joins next neighbours. The rest join those of other dimensions, or strangers.
@@ -175,6 +201,8 @@ class Collisions {
           value_text(output, &spread.reference()[cells[0]]), findings_.orders);
       if (cells.size() > 1)
         text += fmt::format("\n{} cells of the View differ", with_commas(cells.size()));
+      if (!output.is_listed)
+        text += "\nif each thread has its own part of it, list it in atomicheck::per_thread";
       if (check_.kernel.space == check_.kernel.environment.space_without_locks &&
           output.value_size != 4 && output.value_size != 8)
         text += '\n' + missing_locks::note();
@@ -188,14 +216,21 @@ class Collisions {
     findings_.how = fmt::format(
         "They ran {} times in colliding orders, in which a count without atomics lost {} updates.",
         with_commas(rounds_), with_commas(meetings_));
+    if (in_place_) {
+      findings_.notes.emplace_back(
+          "The functor reaches an output through another object, so it ran on the outputs "
+          "themselves, and writes outside their allocations were not looked for.");
+    }
     const TeamShape& team = launches_.team_shape;
-    if (team.size > 0 && !team.any_size) {
+    if (team.size > 0) {
       findings_.notes.emplace_back(
           "The policy fixes the team size, so races within a team were not looked for, except by "
           "the predicate. If the kernel is meant for every size, set any_team_size.");
     }
     const auto is_shared = [](const Output& output) { return !output.per_thread; };
-    if (!wrote_) {
+    if (findings_.no_verdict.empty() && findings_.examined < iterations_) {
+      findings_.no_verdict = check_.out_of_time();
+    } else if (!wrote_) {
       findings_.no_verdict = wrote_nothing;
     } else if (findings_.no_verdict.empty() && team.any_size && team.has_one_core) {
       findings_.no_verdict =
@@ -211,6 +246,7 @@ class Collisions {
 
   const KernelCheck& check_;
   const Launches& launches_;
+  std::int64_t iterations_;
   const ImageLayout& layout_;
   KernelFindings& findings_;
   std::shared_ptr<std::byte> memory_;

@@ -2,6 +2,8 @@
 
 #include "atomicheck/detail/user/kernel/findings.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <numeric>
 
@@ -12,16 +14,14 @@ double KernelCheck::spent() const {
          options.budget_seconds;
 }
 
-void KernelCheck::note_unjudged(const Spread& spread, bool whole) const {
-  for (const ImageLayout::Placed& output : originals.layout().outputs()) {
-    if (!spread.depends_on_order(output)) continue;
-    findings.no_verdict =
-        output.label + " depends on the order of the iterations, so " +
-        (whole
-             ? "give a predicate that says whether it is right, and give every View that the "
-               "kernel writes"
-             : "only a predicate can judge it, which needs a budget that covers the whole kernel");
-  }
+std::string KernelCheck::out_of_time() const {
+  return fmt::format("the budget of {} s did not cover the whole kernel: raise budget_seconds",
+                     options.budget_seconds);
+}
+
+void KernelCheck::note_variations(const Spread& spread) const {
+  findings.variations = spread.variations();
+  findings.variations.resize(kernel.outputs.size());  // the rest were not listed
 }
 
 bool KernelCheck::predicate_holds(const Image& result) const {

@@ -17,7 +17,6 @@ namespace atomicheck::detail {
 struct KernelFindings {
   std::string name;
   std::string noun;  // "iteration" or "team"
-  double budget_seconds = 0;
   KernelMethod method = KernelMethod::trace;
   std::int64_t iterations = 0;
   std::int64_t examined = 0;
@@ -39,8 +38,7 @@ struct KernelFindings {
   bool failed() const { return !races.empty() || !stray_writes.empty(); }
 };
 
-inline constexpr const char* wrote_nothing =
-    "the kernel wrote none of the outputs; if it writes through a ScatterView, give that";
+inline constexpr const char* wrote_nothing = "the kernel wrote nothing";
 
 // What both methods work on.
 struct KernelCheck {
@@ -54,6 +52,9 @@ struct KernelCheck {
   // The share of the budget.
   double spent() const;
 
+  // Why there is no verdict on a kernel that was not examined whole.
+  std::string out_of_time() const;
+
   // True without a predicate.
   bool predicate_holds(const Image& result) const;
 
@@ -61,8 +62,7 @@ struct KernelCheck {
   // which run it was, such as "on one thread".
   void judge(const Image& result, bool whole, const std::string& run) const;
 
-  // Denies a verdict if an output depends on the order. For runs that no predicate has judged.
-  void note_unjudged(const Spread& spread, bool whole) const;
+  void note_variations(const Spread& spread) const;
 
   // Up to five of the cells with the most iterations, out of `among`.
   void note_hottest(std::vector<std::pair<std::int64_t, std::int64_t>> iterations_and_cells,
@@ -76,8 +76,8 @@ IterationOrder spread_order(std::int64_t count, Random& random);
 // The first is the reverse of `plain`, and later ones are shuffled.
 IterationOrder other_order(const IterationOrder& plain, int number, Random& random);
 
-// The two methods. The first throws a CannotTrace where it cannot be used.
-void trace(const KernelCheck& check);
+// The two methods.
+void check_exactly(const KernelCheck& check);
 void collide(const KernelCheck& check);
 
 }  // namespace atomicheck::detail

@@ -4,7 +4,6 @@
 // Range and multidimensional policies.
 
 #include <Kokkos_Core.hpp>
-#include <string>
 #include <utility>
 
 #include "atomicheck/detail/user/kernel/meeting.hpp"
@@ -23,6 +22,8 @@ struct Box {
     if constexpr (rank > 1) iteration = iteration / stride[dimension] % extent[dimension];
     return lower[dimension] + iteration;
   }
+
+  std::int64_t size() const { return extent[0] > 0 ? extent[0] * stride[0] : 0; }
 };
 
 template <class Policy>
@@ -85,16 +86,8 @@ class IndexLaunches final : public Launches {
 
   IndexLaunches(const Policy& policy, const Functor& original)
       : functor(original), space(policy.space()), box_(box_of(policy)) {
-    iterations = box_.extent[0] > 0 ? box_.extent[0] * box_.stride[0] : 0;
     strides.assign(box_.stride, box_.stride + rank);
-    can_trace = runs_on_host<Execution>;
-  }
-
-  std::string name_of(std::int64_t iteration) const override {
-    std::string name = std::to_string(box_.index(iteration, 0));
-    for (int dimension = 1; dimension < rank; ++dimension)
-      name.append(", ").append(std::to_string(box_.index(iteration, dimension)));
-    return rank == 1 ? name : '(' + name + ')';
+    can_run_here = runs_on_host<Execution>;
   }
 
   void run_alone(const IterationOrder& order) const override { launch(order, 0, true); }
@@ -103,9 +96,13 @@ class IndexLaunches final : public Launches {
     return launch(order, round, false).lost(order.count);
   }
 
-  void call([[maybe_unused]] std::int64_t iteration, int /*team*/, int /*rank*/) override {
-    if constexpr (runs_on_host<Execution>)
-      call_at<Policy>(functor, box_, iteration, std::make_integer_sequence<int, rank>());
+  void run_here([[maybe_unused]] const IterationOrder& order,
+                std::byte* /*team_memory*/) const override {
+    if constexpr (runs_on_host<Execution>) {
+      if (order.count == 0) static_cast<void>(space.concurrency());
+      for (std::int64_t place = 0; place < order.count; ++place)
+        call_at<Policy>(functor, box_, order[place], std::make_integer_sequence<int, rank>());
+    }
   }
 
  private:

@@ -20,17 +20,15 @@ std::string coverage_text(const KernelFindings& findings) {
   std::string text = findings.method == KernelMethod::trace ? "method: trace" : "method: collide";
   if (findings.examined == findings.iterations) {
     text += ", of all " + all;
-  } else if (findings.failed() || findings.examined == 0) {
-    text += fmt::format(", stopped after {} of {}", with_commas(findings.examined), all);
   } else {
-    text += fmt::format(", of a sample of {} of {}, to stay within the budget of {} s",
-                        with_commas(findings.examined), all, findings.budget_seconds);
+    text += fmt::format(", stopped after {} of {}", with_commas(findings.examined), all);
   }
   return text + ". " + findings.how + '\n';
 }
 
 std::string variation_text(const KernelFindings& findings) {
   std::string text;
+  if (findings.orders < 2) return text;
   for (const Variation& variation : findings.variations) {
     text += fmt::format("in {} orders, {} ", findings.orders, variation.view);
     if (variation.depends_on_order) {
@@ -72,8 +70,7 @@ std::string last_line(const KernelFindings& findings) {
     return fmt::format("FAIL: {} has {} fault{}\n", findings.name, faults, faults == 1 ? "" : "s");
   if (!findings.no_verdict.empty())
     return fmt::format("NO VERDICT on {}: {}\n", findings.name, findings.no_verdict);
-  return fmt::format("PASS: {} showed no race and no stray write{}\n", findings.name,
-                     findings.examined < findings.iterations ? " in the sample" : "");
+  return fmt::format("PASS: {} showed no race and no stray write\n", findings.name);
 }
 
 }  // namespace

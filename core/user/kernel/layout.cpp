@@ -86,14 +86,17 @@ ImageLayout::ImageLayout(const std::vector<Output>& outputs)
     size_ = whole_pages(block.start + std::ssize(block.original)) + margin;
   }
   for (const Output& output : outputs) {
-    const auto block = std::find_if(blocks_.rbegin(), blocks_.rend() - 1, [&](const Block& b) {
-      return !std::less<>()(output.bytes.data(), b.original.data());
-    });
-    outputs_.push_back(
-        placed_at(block->start + (output.bytes.data() - block->original.data()), output));
+    outputs_.push_back(placed_at(offset_of(output.bytes.data()), output));
     std::string& label = outputs_.back().label;
     if (label.empty()) label = fmt::format("output{}", outputs_.size());
   }
+}
+
+std::int64_t ImageLayout::offset_of(const std::byte* original) const {
+  const auto block = std::find_if(blocks_.rbegin(), blocks_.rend() - 1, [&](const Block& b) {
+    return !std::less<>()(original, b.original.data());
+  });
+  return block->start + (original - block->original.data());
 }
 
 const ImageLayout::Placed* ImageLayout::owner(std::int64_t offset) const {
@@ -119,7 +122,8 @@ std::string ImageLayout::cell_name(std::int64_t offset) const {
   const std::int64_t rest = split_into_indices(
       output, offset,
       [&](std::size_t dimension, std::int64_t index) { indices[dimension] = index; });
-  if (rest == 0) return fmt::format("{}({})", output.label, fmt::join(indices, ", "));
+  if (rest == 0 && output.is_listed)
+    return fmt::format("{}({})", output.label, fmt::join(indices, ", "));
   return fmt::format(
       "{}.data()[{}]", output.label,
       (cell_start(output, offset) - output.start) / static_cast<std::int64_t>(output.value_size));

@@ -37,6 +37,8 @@ class ImageLayout {
   const std::vector<Block>& blocks() const { return blocks_; }
   const std::vector<Placed>& outputs() const { return outputs_; }
 
+  // Of an address in one of the blocks.
+  std::int64_t offset_of(const std::byte* original) const;
   // The output that has a cell there, if any.
   const Placed* owner(std::int64_t offset) const;
   // Such as "rho(7)". Outside the outputs, the index that the nearest one would have there.

@@ -5,8 +5,10 @@
 #include <stdexcept>
 #include <type_traits>
 
+#include "atomicheck/detail/backend/backend.hpp"
 #include "atomicheck/detail/backend/describe_backend.hpp"
 #include "atomicheck/detail/user/kernel/index_launches.hpp"
+#include "atomicheck/detail/user/kernel/patterns.hpp"
 #include "atomicheck/detail/user/kernel/team_launches.hpp"
 
 namespace atomicheck::detail {
@@ -26,18 +28,15 @@ std::span<std::byte> bytes_of_object(const T& object) {
 
 template <class T>
 void describe_members(Output& output) {
-  output.value_size = sizeof(T);
   output.member_size = alignof(T) < 8 ? alignof(T) : 8;
   if constexpr (std::is_integral_v<T> && sizeof(T) <= 8) {
-    output.member_size = sizeof(T);
-    output.member = std::is_signed_v<T> ? MemberKind::signed_integer : MemberKind::unsigned_integer;
+    describe_number<T>(output);
   } else if constexpr (std::is_same_v<T, float> || std::is_same_v<T, Kokkos::complex<float>>) {
-    output.member_size = sizeof(float);
-    output.member = MemberKind::floating;
+    describe_number<float>(output);
   } else if constexpr (std::is_same_v<T, double> || std::is_same_v<T, Kokkos::complex<double>>) {
-    output.member_size = sizeof(double);
-    output.member = MemberKind::floating;
+    describe_number<double>(output);
   }
+  output.value_size = sizeof(T);
 }
 
 template <class View>
@@ -89,19 +88,35 @@ Output describe_output(const PerThread<View>& marked) {
   return output;
 }
 
-template <class Policy, class Functor>
-auto launches_of(const KernelOptions& options, const Policy& policy, const Functor& functor) {
-  if constexpr (std::is_integral_v<Policy>) {
-    using Execution =
-        typename Kokkos::Impl::FunctorPolicyExecutionSpace<Functor, void>::execution_space;
-    if (policy < Policy{1} && policy != Policy{0})
-      throw std::invalid_argument("atomicheck: the count of iterations is negative");
-    return launches_of(options, Kokkos::RangePolicy<Execution>(0, policy), functor);
-  } else if constexpr (requires { policy.league_size(); }) {
-    return TeamLaunches<Policy, Functor>(policy, functor, options.any_team_size);
-  } else {
-    return IndexLaunches<Policy, Functor>(policy, functor);
+// A reduction's result is a reducer, a View, a variable, or a pointer to an unknown number of them.
+template <class Result>
+void add_result(std::vector<Output>& outputs, const Result& result) {
+  Output output;
+  if constexpr (Kokkos::is_reducer<Result>::value) {
+    output = describe_output(result.view());
+  } else if constexpr (Kokkos::is_view<Result>::value) {
+    output = describe_output(result);
+  } else if constexpr (std::is_trivially_destructible_v<Result> && !std::is_pointer_v<Result>) {
+    using Value = std::remove_all_extents_t<Result>;
+    describe_members<Value>(output);
+    output.bytes = bytes_of_object(result);
+    if (std::is_array_v<Result>) {
+      output.extents = {static_cast<std::int64_t>(output.bytes.size() / sizeof(Value))};
+      output.strides = {1};
+    }
   }
+  output.handle = {};
+  if (output.label.empty()) output.label = "result";
+  if (!output.bytes.empty()) outputs.push_back(output);
+}
+
+inline Output describe_record(const void* pointer) {
+  const auto& record =
+      *static_cast<const Kokkos::Impl::SharedAllocationRecord<void, void>*>(pointer);
+  Output output;
+  output.label = record.get_label();
+  output.bytes = output.allocation = {static_cast<std::byte*>(record.data()), record.size()};
+  return output;
 }
 
 template <class To, class From>
@@ -120,22 +135,84 @@ PreparedKernel prepare_space() {
   kernel.allocate = allocate_in<Space>;
   kernel.upload = copy_bytes<Space, Kokkos::HostSpace>;
   kernel.download = copy_bytes<Kokkos::HostSpace, Space>;
-  kernel.atomic_increment = [](std::int32_t* cell) { Kokkos::atomic_add(cell, 1); };
-  kernel.lock_of = desul::Impl::HostLocks::get_host_lock_;
+  kernel.runs_on_host = runs_on_host<Execution>;
+  kernel.is_device_memory =
+      runs_on_host<Execution> ? HostBackend::is_device_memory : DeviceBackend::is_device_memory;
+  kernel.describe_record = describe_record;
+  kernel.header_size = sizeof(Kokkos::Impl::SharedAllocationHeader);
   describe_compiler(kernel.environment);
   describe_running_kokkos(kernel.environment);
   Kokkos::fence("atomicheck::check_kernel");
   return kernel;
 }
 
-template <class KernelLaunches>
-PreparedKernel prepare_kernel(KernelLaunches& launches, std::vector<Output> outputs) {
-  PreparedKernel kernel = prepare_space<typename KernelLaunches::Execution>();
-  kernel.launches = &launches;
-  kernel.functor = bytes_of_object(launches.functor);
-  kernel.outputs = std::move(outputs);
-  kernel.threads = launches.space.concurrency();
-  return kernel;
+template <class Policy, class Functor>
+auto launches_of(const KernelOptions& options, const Policy& policy, const Functor& functor) {
+  if constexpr (requires { policy.league_size(); }) {
+    return TeamLaunches<Policy, Functor>(policy, functor, options.any_team_size);
+  } else {
+    return IndexLaunches<Policy, Functor>(policy, functor);
+  }
+}
+
+// A GPU's compiler may refuse to be asked what a lambda takes.
+template <class Policy, class Functor>
+constexpr bool may_be_a_loop_body() {
+  using Tag = typename Policy::work_tag;
+  using Member = typename Policy::member_type;
+  if constexpr (DeviceBackend::is_gpu || requires { Policy::rank; }) {
+    return true;
+  } else if constexpr (std::is_void_v<Tag>) {
+    return std::is_invocable_v<const Functor&, const Member&>;
+  } else {
+    return std::is_invocable_v<const Functor&, Tag, const Member&>;
+  }
+}
+
+// `given` is a WithResults.
+template <class Policy, class Given>
+KernelReport prepare_and_check(const KernelOptions& options, const Policy& policy,
+                               const Given& given, const std::vector<Output>& outputs) {
+  using Functor = std::remove_cvref_t<decltype(given.functor)>;
+  if constexpr (std::is_integral_v<Policy>) {
+    using Execution =
+        typename Kokkos::Impl::FunctorPolicyExecutionSpace<Functor, void>::execution_space;
+    if (policy < Policy{1} && policy != Policy{0})
+      throw std::invalid_argument("atomicheck: the count of iterations is negative");
+    return prepare_and_check(options, Kokkos::RangePolicy<Execution>(0, policy), given, outputs);
+  } else {
+    if constexpr (Given::pattern == LaunchPattern::loop) {
+      static_assert(may_be_a_loop_body<Policy, Functor>(),
+                    "atomicheck: this is no functor of a parallel_for. Wrap it in "
+                    "atomicheck::reduction or atomicheck::prefix_scan.");
+    }
+    PreparedKernel kernel = prepare_space<typename Policy::execution_space>();
+    kernel.pattern = Given::pattern;
+    kernel.functor = bytes_of_object(given.functor);
+    kernel.outputs = outputs;
+    kernel.threads = policy.space().concurrency();
+    if constexpr (requires { policy.league_size(); }) {
+      kernel.has_teams = true;
+      kernel.iterations = policy.league_size();
+    } else {
+      kernel.iterations = box_of(policy).size();
+    }
+#ifdef ATOMICHECK_RACE_CHECK
+    std::apply([&](const auto&... all) { (add_result(kernel.outputs, all), ...); }, given.results);
+    kernel.rehearse = race::rehearse;
+    kernel.launch = [&] { given.launch(options.name, policy); };
+    return check_prepared(options, kernel);
+#else
+    if constexpr (Given::pattern == LaunchPattern::loop) {
+      auto launches = launches_of(options, policy, given.functor);
+      kernel.launches = &launches;
+      kernel.functor = bytes_of_object(launches.functor);
+      return check_prepared(options, kernel);
+    } else {
+      return check_prepared(options, kernel);
+    }
+#endif
+  }
 }
 
 }  // namespace atomicheck::detail

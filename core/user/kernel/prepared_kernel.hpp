@@ -5,13 +5,16 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
+#include <type_traits>
 #include <vector>
 
-#include "atomicheck/detail/backend/portable.hpp"
 #include "atomicheck/detail/result/environment.hpp"
+#include "atomicheck/detail/user/kernel/iteration_order.hpp"
+#include "atomicheck/detail/user/kernel/rehearsal.hpp"
 #include "atomicheck/kernel_report.hpp"
 
 namespace atomicheck::detail {
@@ -30,69 +33,69 @@ struct Output {
   std::vector<std::int64_t> extents;
   std::vector<std::int64_t> strides;
   bool per_thread = false;
+  bool is_listed = true;  // otherwise it is a whole allocation that the functor reaches
 };
 
-// An order of `count` iterations from `first`. The stride has no factor in common with the count.
-struct IterationOrder {
-  std::int64_t first = 0;
-  std::int64_t count = 0;
-  std::int64_t offset = 0;
-  std::int64_t stride = 1;
-  bool reversed = false;
-
-  ATOMICHECK_PORTABLE std::int64_t operator[](std::int64_t position) const {
-    return first + (offset + (reversed ? count - 1 - position : position) * stride) % count;
-  }
-};
+template <class T>
+void describe_number(Output& output) {
+  output.value_size = output.member_size = sizeof(T);
+  output.member = std::is_floating_point_v<T> ? MemberKind::floating
+                  : std::is_signed_v<T>       ? MemberKind::signed_integer
+                                              : MemberKind::unsigned_integer;
+}
 
 struct TeamShape {
-  int size = 0;  // as it is traced; 0 without teams
+  int size = 0;  // that the policy fixes, if it does
   bool any_size = false;
-  bool has_one_core = false;  // even at the largest size
-  std::size_t barrier_bytes = 0;
-  std::size_t scratch_bytes = 0;
+  bool has_one_core = false;     // even at the largest size
+  std::size_t bytes_of_one = 0;  // that a host's team of one thread needs, with its scratch
 };
 
-// The ways to run the functor. An iteration is an index, a point or a team, numbered from 0.
+// The ways to run the functor for collisions.
 class Launches {
  public:
   virtual ~Launches() = default;
-
-  // As the functor sees it.
-  virtual std::string name_of(std::int64_t iteration) const = 0;
 
   // In the execution space, one iteration at a time.
   virtual void run_alone(const IterationOrder& order) const = 0;
   // With neighbours in the order side by side. Returns the updates that a negative control lost.
   virtual std::uint64_t collide(const IterationOrder& order, int round) const = 0;
+  // On the calling thread and with no launch, if `can_run_here`. An empty order only wakes the
+  // backend, whose runtime may have to start again in a child process.
+  virtual void run_here(const IterationOrder& order, std::byte* team_memory) const = 0;
 
-  // On the calling thread, if `can_trace`. There is room for two teams at once. Each is first
-  // placed in `memory`, which holds its barrier and then its scratch, and joined by its threads.
-  virtual void place_team(int /*team*/, std::byte* /*memory*/) {}
-  virtual void join_team(int /*team*/, int /*rank*/) {}
-  virtual void call(std::int64_t iteration, int team, int rank) = 0;
-
-  std::int64_t iterations = 0;
   TeamShape team_shape;
-  bool can_trace = false;
+  bool can_run_here = false;
   std::vector<std::int64_t> strides;  // between the iterations of neighbouring points
 };
 
+enum class LaunchPattern : std::uint8_t { loop, reduce, scan };
+
 struct PreparedKernel {
-  Launches* launches = nullptr;
-  std::span<std::byte> functor;  // the launches' own copy
+  LaunchPattern pattern = LaunchPattern::loop;
+  std::int64_t iterations = 0;
+  bool has_teams = false;
+  std::span<std::byte> functor;  // the launches' own copy, if there are any
   std::vector<Output> outputs;
   std::string space;
+  bool runs_on_host = true;
   int threads = 1;
   Environment environment;
+
+  // With the race checker.
+  race::Rehearsed (*rehearse)(const race::Rehearsal& rehearsal) = nullptr;
+  std::function<void()> launch;
+  // Without it, for a parallel_for.
+  const Launches* launches = nullptr;
 
   std::shared_ptr<std::byte> (*allocate)(std::size_t size) = nullptr;
   void (*upload)(std::byte* to, const std::byte* from, std::size_t size) = nullptr;
   void (*download)(std::byte* to, const std::byte* from, std::size_t size) = nullptr;
-  // On the host, to see what Kokkos makes of it.
-  void (*atomic_increment)(std::int32_t* cell) = nullptr;
-  // The lock that Kokkos's atomics take on the host, for a type that the processor cannot update.
-  std::int32_t* (*lock_of)(void* cell) = nullptr;
+  // Always false for a kernel of the host.
+  bool (*is_device_memory)(const void* address) = nullptr;
+  // Kokkos's record of an allocation, and the header before its data.
+  Output (*describe_record)(const void* record) = nullptr;
+  std::size_t header_size = 0;
 };
 
 KernelReport check_prepared(const KernelOptions& options, const PreparedKernel& kernel);

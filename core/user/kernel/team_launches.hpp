@@ -3,9 +3,7 @@
 
 #include <Kokkos_Core.hpp>
 #include <algorithm>
-#include <array>
 #include <impl/Kokkos_HostThreadTeam.hpp>
-#include <string>
 #include <vector>
 
 #include "atomicheck/detail/backend/runs_on_cpu.hpp"
@@ -14,40 +12,37 @@
 
 namespace atomicheck::detail {
 
+// Whether a team can be made without a launch.
 template <class Execution>
-inline constexpr bool has_traceable_teams =
+inline constexpr bool has_host_teams =
     std::is_same_v<typename Kokkos::TeamPolicy<Execution>::member_type,
                    Kokkos::Impl::HostThreadTeamMember<Execution>>;
 
-// A team of Kokkos's host backends, of any size, whatever the number of threads in their pool.
-class HostTeam {
+// The calling thread as a team of Kokkos's host backends.
+class TeamOfOne {
  public:
   using Data = Kokkos::Impl::HostThreadTeamData;
 
-  static std::size_t barrier_bytes(int size) {
-    return Data::scratch_size(0, reduce_bytes * size, 0, 0);
+  static std::size_t bytes_with(std::size_t scratch) {
+    return Data::scratch_size(0, reduce_bytes, 0, 0) + scratch;
   }
 
-  // The first thread's buffer holds all that the team shares.
-  void place(const TeamShape& shape, std::byte* memory) {
-    threads_ = std::vector<Data>(shape.size);
-    buffers_.assign(shape.size, std::vector<std::int64_t>(shape.barrier_bytes / 8));
-    std::vector<Data*> pool;
-    for (int rank = 0; rank < shape.size; ++rank) {
-      void* buffer = rank == 0 ? static_cast<void*>(memory) : buffers_[rank].data();
-      threads_[rank].scratch_assign(buffer, shape.barrier_bytes + shape.scratch_bytes, 0,
-                                    reduce_bytes * shape.size, shape.scratch_bytes, 0);
-      pool.push_back(&threads_[rank]);
-    }
-    Data::organize_pool(pool.data(), shape.size);
+  TeamOfOne(std::byte* memory, std::size_t bytes) {
+    data_.scratch_assign(memory, bytes, 0, reduce_bytes, bytes - bytes_with(0), 0);
+    Data* pool = &data_;
+    Data::organize_pool(&pool, 1);
+    data_.organize_team(1);
   }
 
-  Data& operator[](int rank) { return threads_[rank]; }
+  template <class Policy, class Functor>
+  void call(const Functor& functor, std::int64_t league_rank, int league_size) {
+    call_with_tag<typename Policy::work_tag>(
+        functor, typename Policy::member_type(data_, static_cast<int>(league_rank), league_size));
+  }
 
  private:
-  static constexpr int reduce_bytes = 512;  // for each thread, as in Kokkos
-  std::vector<Data> threads_;
-  std::vector<std::vector<std::int64_t>> buffers_;
+  static constexpr int reduce_bytes = 512;  // as in Kokkos
+  Data data_;
 };
 
 // A team's rank cannot be changed, so an order is made of several launches, each of some teams.
@@ -108,20 +103,16 @@ struct TeamsOfOne {
   const Functor& functor;
   IterationOrder order;
   Meeting<typename Policy::execution_space> meeting;
-  TeamShape shape;
+  std::size_t bytes;
   int league_size;
 
   void operator()(int /*thread*/) const {
-    std::vector<std::int64_t> memory((shape.barrier_bytes + shape.scratch_bytes) / 8 + 1);
-    HostTeam team;
-    team.place(shape, reinterpret_cast<std::byte*>(memory.data()));
-    team[0].organize_team(1);
+    std::vector<std::int64_t> memory(bytes / 8 + 1);
+    TeamOfOne team(reinterpret_cast<std::byte*>(memory.data()), bytes);
     for (std::uint32_t place = meeting.draw(); place < order.count; place = meeting.draw()) {
       if ((place | 1U) < order.count) meeting.await_partner(place);
       meeting.count(place);
-      call_with_tag<typename Policy::work_tag>(
-          functor,
-          typename Policy::member_type(team[0], static_cast<int>(order[place]), league_size));
+      team.call<Policy>(functor, order[place], league_size);
     }
   }
 };
@@ -136,24 +127,17 @@ class TeamLaunches final : public Launches {
 
   TeamLaunches(const Policy& policy, const Functor& original, bool any_size)
       : functor(original), space(policy.space()), policy_(policy) {
-    iterations = policy.league_size();
-    can_trace = has_traceable_teams<Execution>;
     team_shape.any_size = any_size || policy.impl_auto_team_size();
-    const int size = team_shape.size = team_shape.any_size ? 4 : policy.team_size();
-    if constexpr (has_traceable_teams<Execution>) {
-      // Serial does not tell the scratch of a thread from that of a team.
-      const int share = team_shape.any_size ? size : 1;
-      team_shape.barrier_bytes = HostTeam::barrier_bytes(size);
-      team_shape.scratch_bytes = share * (policy.scratch_size(0) + policy.scratch_size(1)) +
-                                 Kokkos::Impl::FunctorTeamShmemSize<Functor>::value(functor, size);
-    } else if constexpr (runs_on_host<Execution>) {
-      team_shape.has_one_core = policy.team_size_max(functor, Kokkos::ParallelForTag()) == 1;
+    team_shape.size = team_shape.any_size ? 0 : policy.team_size();
+    if constexpr (has_host_teams<Execution>) {
+      can_run_here = team_shape.size <= 1;
+      team_shape.bytes_of_one =
+          TeamOfOne::bytes_with(policy.scratch_size(0, 1) + policy.scratch_size(1, 1) +
+                                Kokkos::Impl::FunctorTeamShmemSize<Functor>::value(functor, 1));
     } else {
       team_shape.has_one_core = runs_on_cpu<Execution>();
     }
   }
-
-  std::string name_of(std::int64_t iteration) const override { return std::to_string(iteration); }
 
   void run_alone(const IterationOrder& order) const override {
     const int launches = order.stride == 1 && order.offset == 0 && !order.reversed ? 1 : 8;
@@ -164,11 +148,10 @@ class TeamLaunches final : public Launches {
 
   // Teams of one meet each other, and the threads of a larger team meet in its scratch.
   std::uint64_t collide(const IterationOrder& order, int round) const override {
-    if constexpr (has_traceable_teams<Execution>) {
+    if constexpr (has_host_teams<Execution>) {
       if (team_shape.any_size ? round % 4 != 1 : team_shape.size == 1) {
-        TeamsOfOne<Policy, Functor> lone{functor, order, Meeting<Execution>(round), team_shape,
-                                         policy_.league_size()};
-        lone.shape.size = 1;
+        const TeamsOfOne<Policy, Functor> lone{functor, order, Meeting<Execution>(round),
+                                               team_shape.bytes_of_one, policy_.league_size()};
         Kokkos::parallel_for(
             "atomicheck::check_kernel",
             Kokkos::RangePolicy<Execution>(space, 0, space.concurrency(), Kokkos::ChunkSize(1)),
@@ -187,24 +170,17 @@ class TeamLaunches final : public Launches {
     return kernel.meeting.lost(0);
   }
 
-  void place_team([[maybe_unused]] int team, [[maybe_unused]] std::byte* memory) override {
-    if constexpr (has_traceable_teams<Execution>) teams_[team].place(team_shape, memory);
-  }
-
-  void join_team([[maybe_unused]] int team, [[maybe_unused]] int rank) override {
-    if constexpr (has_traceable_teams<Execution>) teams_[team][rank].organize_team(team_shape.size);
-  }
-
-  void call([[maybe_unused]] std::int64_t iteration, [[maybe_unused]] int team,
-            [[maybe_unused]] int rank) override {
-    if constexpr (has_traceable_teams<Execution>) {
-      call_with_tag<typename Policy::work_tag>(
-          functor, Team(teams_[team][rank], static_cast<int>(iteration), policy_.league_size()));
+  void run_here([[maybe_unused]] const IterationOrder& order,
+                [[maybe_unused]] std::byte* team_memory) const override {
+    if constexpr (has_host_teams<Execution>) {
+      if (order.count == 0) static_cast<void>(space.concurrency());
+      TeamOfOne team(team_memory, team_shape.bytes_of_one);
+      for (std::int64_t place = 0; place < order.count; ++place)
+        team.call<Policy>(functor, order[place], policy_.league_size());
     }
   }
 
  private:
-  using Team = typename Policy::member_type;
   using Teams = Kokkos::TeamPolicy<Execution, typename Policy::launch_bounds>;
   using Kernel = SomeTeams<Policy, Functor>;
   using Turn = decltype(Kernel::turn);
@@ -232,7 +208,6 @@ class TeamLaunches final : public Launches {
   }
 
   Policy policy_;
-  std::array<HostTeam, 2> teams_;
 };
 
 }  // namespace atomicheck::detail

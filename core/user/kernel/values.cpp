@@ -9,6 +9,7 @@
 #include <cfloat>
 #include <cmath>
 #include <cstring>
+#include <optional>
 
 namespace atomicheck::detail {
 namespace {
@@ -26,6 +27,20 @@ std::optional<double> plausible_number(const Output& output, const std::byte* by
   const bool counts = output.member == MemberKind::floating ? std::isfinite(number)
                                                             : std::isnormal(number) || number == 0;
   return counts ? std::optional<double>(number) : std::nullopt;
+}
+
+// The member at `bytes`, if it is a finite floating number. In a struct, a member counts as one if
+// its bits are those of a normal number, which those of small integers are not.
+std::optional<double> floating_at(const Output& output, const std::byte* bytes) {
+  if (output.member != MemberKind::floating && output.member != MemberKind::unknown)
+    return std::nullopt;
+  if (output.member_size == sizeof(float)) return plausible_number<float>(output, bytes);
+  if (output.member_size == sizeof(double)) return plausible_number<double>(output, bytes);
+  return std::nullopt;
+}
+
+double epsilon_of(const Output& output) {
+  return output.member_size == sizeof(float) ? FLT_EPSILON : DBL_EPSILON;
 }
 
 template <class Signed>
@@ -68,18 +83,6 @@ void for_each_difference(const ImageLayout::Placed& output, const Image& a, cons
 }
 
 }  // namespace
-
-std::optional<double> floating_at(const Output& output, const std::byte* bytes) {
-  if (output.member != MemberKind::floating && output.member != MemberKind::unknown)
-    return std::nullopt;
-  if (output.member_size == sizeof(float)) return plausible_number<float>(output, bytes);
-  if (output.member_size == sizeof(double)) return plausible_number<double>(output, bytes);
-  return std::nullopt;
-}
-
-double epsilon_of(const Output& output) {
-  return output.member_size == sizeof(float) ? FLT_EPSILON : DBL_EPSILON;
-}
 
 std::string value_text(const Output& output, const std::byte* bytes) {
   std::vector<std::string> members;

@@ -4,19 +4,12 @@
 // Compares and prints the values in images.
 
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "atomicheck/detail/user/kernel/layout.hpp"
 
 namespace atomicheck::detail {
-
-// The member at `bytes`, if it is a finite floating number. In a struct, a member counts as one if
-// its bits are those of a normal number, which those of small integers are not.
-std::optional<double> floating_at(const Output& output, const std::byte* bytes);
-
-double epsilon_of(const Output& output);
 
 // The cell at `bytes`.
 std::string value_text(const Output& output, const std::byte* bytes);

@@ -6,8 +6,8 @@
 
 namespace atomicheck::detail {
 
-Originals::Originals(const PreparedKernel& kernel)
-    : kernel_(kernel), layout_(kernel.outputs), image_(read()) {}
+Originals::Originals(const PreparedKernel& kernel, const std::vector<Output>& outputs)
+    : kernel_(kernel), layout_(outputs), image_(read()) {}
 
 Image Originals::read() const {
   // As a floating number this is tiny, so that a stray sum changes it, as a stray zero does.

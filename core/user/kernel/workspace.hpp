@@ -8,10 +8,10 @@
 
 namespace atomicheck::detail {
 
-// The user's outputs. They get back what they held, whatever happens.
+// The outputs, listed or not. They get back what they held, whatever happens.
 class Originals {
  public:
-  explicit Originals(const PreparedKernel& kernel);
+  Originals(const PreparedKernel& kernel, const std::vector<Output>& outputs);
   ~Originals() { write(image_); }
   Originals(const Originals&) = delete;
   Originals& operator=(const Originals&) = delete;

@@ -7,6 +7,8 @@
 #include <Kokkos_ScatterView.hpp>
 #include <algorithm>
 #include <atomicheck/check_kernel.hpp>
+#include <functional>
+#include <ostream>
 #include <set>
 #include <vector>
 
@@ -67,7 +69,8 @@ inline KernelReport force_scatter(const KernelOptions& options, bool broken) {
       force);
 }
 
-inline KernelReport sorted_deposit(const KernelOptions& options, bool broken, int particles) {
+inline KernelReport charge_deposit(const KernelOptions& options, bool broken) {
+  constexpr int particles = 4000;
   const Doubles rho("rho", particles / 20 + 1);
   return check_kernel(
       options, particles,
@@ -76,10 +79,6 @@ inline KernelReport sorted_deposit(const KernelOptions& options, bool broken, in
         add(broken, &rho(particle / 20 + 1), 0.5);
       },
       rho);
-}
-
-inline KernelReport charge_deposit(const KernelOptions& options, bool broken) {
-  return sorted_deposit(options, broken, 4000);
 }
 
 inline KernelReport finite_element_assembly(const KernelOptions& options, bool broken) {
@@ -144,11 +143,11 @@ inline KernelReport graph_colouring(KernelOptions options, bool broken) {
   return check_kernel(
       options, vertices,
       KOKKOS_LAMBDA(int vertex) {
-        const int left = colour((vertex + vertices - 1) % vertices);
-        const int right = colour((vertex + 1) % vertices);
+        const int left = Kokkos::atomic_load(&colour((vertex + vertices - 1) % vertices));
+        const int right = Kokkos::atomic_load(&colour((vertex + 1) % vertices));
         int free = 1;
         while (free == left || free == right) ++free;
-        colour(vertex) = free;
+        Kokkos::atomic_store(&colour(vertex), free);
         add(broken, &class_size(free), 1);
       },
       colour, class_size);
@@ -157,7 +156,7 @@ inline KernelReport graph_colouring(KernelOptions options, bool broken) {
 using ScratchInts = Kokkos::View<int*, Kokkos::DefaultExecutionSpace::scratch_memory_space,
                                  Kokkos::MemoryTraits<Kokkos::Unmanaged>>;
 
-inline KernelReport scratch_histogram(const KernelOptions& options, bool broken, bool has_barrier) {
+inline KernelReport histogram_in_scratch(const KernelOptions& options, bool broken) {
   constexpr int bins = 8;
   constexpr int keys = 128;
   const Ints histogram("histogram", bins);
@@ -172,15 +171,11 @@ inline KernelReport scratch_histogram(const KernelOptions& options, bool broken,
         Kokkos::parallel_for(Kokkos::TeamThreadRange(team, keys), [&](int key) {
           add(broken, &local(drawn(team.league_rank() * keys + key, bins)), 1);
         });
-        if (has_barrier) team.team_barrier();
+        team.team_barrier();
         Kokkos::parallel_for(Kokkos::TeamThreadRange(team, bins),
                              [&](int bin) { Kokkos::atomic_add(&histogram(bin), local(bin)); });
       },
       histogram);
-}
-
-inline KernelReport histogram_in_scratch(const KernelOptions& options, bool broken) {
-  return scratch_histogram(options, broken, true);
 }
 
 // Each team sums a block, and one of its threads adds that to the block's cluster.
@@ -301,6 +296,33 @@ inline KernelReport monte_carlo_tally(const KernelOptions& options, bool broken)
         add(broken, &collisions(history / 32), 1);
       },
       scatter, collisions);
+}
+
+struct Application {
+  const char* name;
+  std::function<KernelReport(const KernelOptions&, bool broken)> check;
+  const char* racy_cell;
+  bool has_teams = false;
+};
+
+inline const std::vector<Application> applications{
+    {"force_scatter", force_scatter, "force("},
+    {"charge_deposit", charge_deposit, "rho("},
+    {"finite_element_assembly", finite_element_assembly, "load("},
+    {"binning", binning, "count("},
+    {"sparse_transpose", sparse_transpose, "filled("},
+    {"graph_colouring", graph_colouring, "class_size("},
+    {"histogram_in_scratch", histogram_in_scratch, "byte ", true},
+    {"cluster_sums", cluster_sums, "sums(", true},
+    {"largest_speed", largest_speed, "fastest("},
+    {"transposed_product", transposed_product, "y("},
+    {"virial_by_slab", virial_by_slab, "virial("},
+    {"structure_factor", structure_factor, "factor("},
+    {"breadth_first_step", breadth_first_step, "level("},
+    {"monte_carlo_tally", monte_carlo_tally, "collisions("}};
+
+inline std::ostream& operator<<(std::ostream& out, const Application& application) {
+  return out << application.name;
 }
 
 }  // namespace atomicheck::testing
