@@ -29,7 +29,7 @@ export default [
     files: ["unit_test/**/*.mjs"],
     languageOptions: {
       globals: Object.fromEntries(["URL", "addEventListener", "document", "getComputedStyle", "history", "innerHeight",
-        "innerWidth", "location", "navigator", "requestAnimationFrame"].map((name) => [name, "readonly"])),
+        "innerWidth", "location", "navigator", "requestAnimationFrame", "scrollY"].map((name) => [name, "readonly"])),
     },
     rules: { "no-restricted-properties": "off" },
   },

@@ -68,14 +68,14 @@ target_link_libraries(atomicheck_applications PUBLIC atomicheck_checks)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS user/*.cpp)
 add_library(atomicheck_core STATIC ${sources})
 target_compile_options(atomicheck_core PRIVATE
-  -fno-fast-math ${atomicheck_quick_to_compile} ${atomicheck_quiet_stable_sort})
+  -fno-fast-math ${atomicheck_quick_to_compile})
 add_library(atomicheck::core ALIAS atomicheck_core)
 set_target_properties(atomicheck_core PROPERTIES EXPORT_NAME core POSITION_INDEPENDENT_CODE ON)
 target_compile_features(atomicheck_core PUBLIC cxx_std_20)
 target_include_directories(atomicheck_core SYSTEM INTERFACE
   "$<BUILD_INTERFACE:${include_root};${CMAKE_CURRENT_SOURCE_DIR}/include>"
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(atomicheck_core PRIVATE atomicheck_checks ${atomicheck_fmt} ${CMAKE_DL_LIBS}
+target_link_libraries(atomicheck_core PRIVATE atomicheck_checks ${atomicheck_fmt}
   INTERFACE $<BUILD_INTERFACE:Kokkos::kokkos>)
 
 add_subdirectory(runner)

@@ -13,6 +13,12 @@ import reframe.utility.sanity as sn
 from reframe.core.builtins import run_before, sanity_function, variable
 
 UNITS = {"items_per_second": "items/s", "bytes_per_second": "B/s"}
+# Open MPI's mpirun would bind the rank to one core, where threads never meet. Unlike its flag, the
+# variables of its versions 4 and 5 do no harm under another launcher.
+NO_BINDING = {
+    "OMPI_MCA_hwloc_base_binding_policy": "none",
+    "PRTE_MCA_hwloc_default_binding_policy": "none",
+}
 
 
 @rfm.simple_test
@@ -44,6 +50,7 @@ class Atomicheck(rfm.RunOnlyRegressionTest):
         # Races need at least two cores, and a scheduler gives a task one unless told.
         if self.num_cpus_per_task is None:
             self.num_cpus_per_task = self.current_partition.processor.num_cpus or 2
+        self.env_vars: dict[str, str] = {**NO_BINDING, **self.env_vars}
         self.job.num_tasks = self.num_tasks
         self.job.num_cpus_per_task = self.num_cpus_per_task
         self.executable = self.command("atomicheck", "--tier", self.tier, "--json", "checks.json")
@@ -51,6 +58,8 @@ class Atomicheck(rfm.RunOnlyRegressionTest):
             "atomicheck-bench", f"--benchmark_filter={self.rows}", "--benchmark_out=bench.json"
         )
         policy = ["--policy", self.policy] if self.policy else []
+        if self.tier == "smoke":
+            policy.append("--allow-partial")
         gate = self.command(
             "atomicheck-gate", *policy, "--html", "report.html", "checks.json", "bench.json"
         )

@@ -3,6 +3,7 @@
 #include "perf_test/bench_file.hpp"
 
 #include "atomicheck/detail/result/json.hpp"
+#include "atomicheck/detail/result/own_files.hpp"
 #include "atomicheck/detail/result/results_file.hpp"
 
 namespace atomicheck::detail::bench {
@@ -22,9 +23,9 @@ std::map<std::string, std::string> context_of(const Environment& environment,
 }
 
 std::string file_without_rows(const Environment& environment, const std::string& reason) {
-  return text_of(
-             Json{{"context", context_of(environment, reason)}, {"benchmarks", Json::array()}}) +
-         '\n';
+  std::map<std::string, std::string> context = context_of(environment, reason);
+  context[checksum_key] = blank_checksum;
+  return text_of(Json{{"context", context}, {"benchmarks", Json::array()}}) + '\n';
 }
 
 }  // namespace atomicheck::detail::bench

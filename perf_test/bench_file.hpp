@@ -11,6 +11,8 @@
 
 namespace atomicheck::detail::bench {
 
+inline constexpr const char* checksum_key = "atomicheck_checksum";
+
 bool is_benchmark_file(std::string_view start);
 
 // Our keys of the file's `context`. `reason` says why the run is incomplete, if it is.

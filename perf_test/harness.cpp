@@ -11,6 +11,7 @@
 #include "atomicheck/detail/result/files.hpp"
 #include "atomicheck/detail/result/input_error.hpp"
 #include "atomicheck/detail/result/missing_locks.hpp"
+#include "atomicheck/detail/result/own_files.hpp"
 #include "atomicheck/detail/result/pattern.hpp"
 #include "atomicheck/detail/result/report.hpp"
 #include "atomicheck/detail/result/text.hpp"
@@ -169,6 +170,7 @@ int measure(const Rows& rows, const BenchOptions& options, const Environment& en
     fmt::print(stderr, "{}\n", missing_locks::note());
   if (code == exit_pass && options.budget == Seconds::zero() && !options.list && !was_interrupted)
     fmt::print(stderr, "Every result is right.\n");
+  benchmark::AddCustomContext(checksum_key, std::string(blank_checksum));
   writes_stream ? write_output(options.output, saved.text(options.output_format))
                 : file.write(saved.text(options.output_format));
   benchmark::Shutdown();

@@ -2,7 +2,7 @@
 
 #include "perf_test/program.hpp"
 
-#include "atomicheck/detail/runner/output_file.hpp"
+#include "atomicheck/detail/result/own_files.hpp"
 #include "atomicheck/detail/runner/program.hpp"
 #include "atomicheck/detail/runner/shortage.hpp"
 #include "atomicheck/detail/runner/worker.hpp"
@@ -19,10 +19,11 @@ int run_bench_program(int argc, char** argv, const BenchProgram& program) {
       supersede(with_rank(output_among({argv + 1, argv + argc}), rank), is_benchmark_file,
                 file_without_rows(environment, reason));
     };
+    std::optional<BenchOptions> options;
     try {
       rank = program.find_rank();
       environment = describe_run(kokkos_runtime, rank);
-      std::optional<BenchOptions> options = parse_bench_options(
+      options = parse_bench_options(
           argc, argv, std::string(program.name) + ' ' + environment.atomicheck_version, rank,
           program.has_own_rows);
       if (!options || print_kokkos_help(kokkos_runtime, options->kokkos_flags))
@@ -31,7 +32,7 @@ int run_bench_program(int argc, char** argv, const BenchProgram& program) {
       take_own_cores(rank, options->kokkos_flags);
       return program.run(*options, environment);
     } catch (const std::exception& error) {
-      supersede_old_file(cause_of(error));
+      if (!options || !options->list) supersede_old_file(cause_of(error));
       throw;
     }
   });

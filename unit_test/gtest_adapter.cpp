@@ -6,7 +6,6 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <climits>
 #include <cstdlib>
 #include <functional>
 
@@ -43,7 +42,7 @@ class CheckTest : public testing::Test {
 
 struct RunHasStopped : std::exception {};
 
-// Only here is it known how many tests GoogleTest's own filter and shards have left.
+// Only here is it known how many tests GoogleTest's own filter has left.
 class PlanListener : public testing::EmptyTestEventListener {
  public:
   explicit PlanListener(Session& session) : session_(session) {}
@@ -59,23 +58,32 @@ class PlanListener : public testing::EmptyTestEventListener {
   Session& session_;
 };
 
-// GoogleTest would exit with the code of a failed check.
-void require_valid_shard() {
-  const char* total = std::getenv("GTEST_TOTAL_SHARDS");
-  const char* index = std::getenv("GTEST_SHARD_INDEX");
-  if (total == nullptr && index == nullptr) return;
-  const auto number = [](const char* text) {
-    char* end = nullptr;
-    const long long value = text == nullptr ? -1 : std::strtoll(text, &end, 10);
-    return end != text && *end == '\0' && value <= INT_MAX ? value : -1;
-  };
-  if (number(index) < 0 || number(index) >= number(total)) {
-    throw InputError("set both GTEST_TOTAL_SHARDS and a GTEST_SHARD_INDEX below it, or neither");
+// Without this, GoogleTest's report of a run that has no verdict holds only passes and skips.
+class RequireVerdict : public testing::Environment {
+ public:
+  explicit RequireVerdict(Session& session) : session_(session) {}
+  void TearDown() override {
+    const Verdict verdict = session_.verdict();
+    if (verdict.code == exit_nothing_ran) ADD_FAILURE() << "NO VERDICT: " << verdict.reason;
   }
+
+ private:
+  Session& session_;
+};
+
+// Variables that were left from another test program must not make a pass of a part of the checks.
+void ignore_selection_by_environment() {
+  for (const char* name :
+       {"GTEST_FILTER", "TESTBRIDGE_TEST_ONLY", "GTEST_TOTAL_SHARDS", "GTEST_SHARD_INDEX"}) {
+    if (std::getenv(name) == nullptr) continue;
+    fmt::print(stderr, "{} is ignored: --filter, --gtest_filter and --shard select checks\n", name);
+    unsetenv(name);
+  }
+  GTEST_FLAG_SET(filter, "*");  // its variables were read when the program was loaded
 }
 
 void start_google_test(Options options, const GoogleTestReport& report) {
-  require_valid_shard();
+  ignore_selection_by_environment();
   if (!report.flag().empty()) options.gtest_flags.push_back(report.flag());
   std::vector<char*> arguments{options.program.data()};
   for (std::string& flag : options.gtest_flags) arguments.push_back(flag.data());
@@ -123,6 +131,7 @@ int run_as_google_tests(const Options& options, const Catalog& catalog) {
   testing::TestEventListeners& listeners = testing::UnitTest::GetInstance()->listeners();
   delete listeners.Release(listeners.default_result_printer());
   listeners.Append(new PlanListener(*session));
+  testing::AddGlobalTestEnvironment(new RequireVerdict(*session));
   const bool google_test_failed = !passes_all_tests();
   const int code = session->finish();
   // Nothing may be thrown from here on, or the runner would supersede the results just saved.

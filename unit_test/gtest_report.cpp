@@ -10,8 +10,8 @@
 
 #include "atomicheck/detail/result/files.hpp"
 #include "atomicheck/detail/result/input_error.hpp"
+#include "atomicheck/detail/result/own_files.hpp"
 #include "atomicheck/detail/runner/command_line.hpp"
-#include "atomicheck/detail/runner/output_file.hpp"
 
 namespace atomicheck::detail {
 namespace {
@@ -43,7 +43,13 @@ std::string free_name(const std::string& stem, const std::string& format) {
 }
 
 bool is_google_test_report(std::string_view start) {
-  return start.find("AllTests") != std::string_view::npos;
+  return (start.starts_with("<?xml") || start.starts_with('{')) &&
+         start.find("\"AllTests\"") != std::string_view::npos;
+}
+
+std::string with_checksum_key(std::string json) {
+  json.insert(json.find('\n') + 1, fmt::format("  \"checksum\": \"{}\",\n", blank_checksum));
+  return json;
 }
 
 }  // namespace
@@ -63,7 +69,7 @@ GoogleTestReport::GoogleTestReport(const Options& options) {
   require_replaceable(path, "a report of GoogleTest's", is_google_test_report);
   std::error_code reported_below;
   std::filesystem::create_directories(std::filesystem::path(path).parent_path(), reported_below);
-  if (!is_stream(path)) replace_file(path, "");
+  if (!is_stream(path)) replace_output(path, "");
 
   std::FILE* draft = std::tmpfile();
   if (draft == nullptr) throw InputError("cannot write a temporary file for '" + path + "'");
@@ -86,7 +92,7 @@ void GoogleTestReport::save() const {
   if (!text.ends_with(format_ == "xml" ? "</testsuites>\n" : "\n}\n")) {
     throw InputError("cannot write '" + path_ + "': its temporary file was cut short");
   }
-  write_output(path_, text);
+  write_output(path_, format_ == "xml" ? with_checksum_comment(text) : with_checksum_key(text));
 }
 
 void supersede_google_test_report(int argc, char** argv, const Rank& rank) {

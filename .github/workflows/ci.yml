@@ -19,10 +19,10 @@ jobs:
     timeout-minutes: 60
     steps:
       - run: apt-get update && apt-get install -y --no-install-recommends git ca-certificates bzip2 curl
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - if: contains(fromJSON('["test lint", "cuda", "sycl", "scan"]'), matrix.steps)
-        uses: mamba-org/setup-micromamba@v2
+        uses: mamba-org/setup-micromamba@v3
         with:
           environment-name: cuda
           create-args: -c conda-forge cuda-nvcc=13.0 cuda-cudart-dev=13.0 cuda-cccl=13.0
@@ -30,7 +30,7 @@ jobs:
         run: echo "CUDA_HOME=$MAMBA_ROOT_PREFIX/envs/cuda" >> "$GITHUB_ENV"
       - run: .ci/run ${{ matrix.steps }}
       - if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: results ${{ matrix.steps }}
           path: build/*/results.json

@@ -47,6 +47,7 @@ concept Backend = requires(Memory memory, std::size_t size, Environment& environ
   { B::lacks(memory) } -> std::same_as<std::string>;
   { B::shares_atomics_with_host(memory) } -> std::same_as<bool>;
   { B::allocate(memory, size) } -> std::same_as<std::shared_ptr<std::byte>>;
+  { B::is_device_memory(word) } -> std::same_as<bool>;
   { B::free_bytes() } -> std::same_as<std::size_t>;
   { B::allocate_for_processes(size) } -> std::same_as<SharedAllocation>;
   { B::open_allocation(handle) } -> std::same_as<std::byte*>;

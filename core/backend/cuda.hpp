@@ -41,6 +41,12 @@ struct CudaBackend : GpuBackend {
     environment.driver = "CUDA " + dotted(driver / 1000, driver % 1000 / 10, driver % 10);
   }
 
+  static bool is_device_memory(const void* address) {
+    cudaPointerAttributes attributes{};
+    if (cudaPointerGetAttributes(&attributes, address) != cudaSuccess) forget_error();
+    return attributes.type != cudaMemoryTypeUnregistered;
+  }
+
   static bool shares_atomics_with_host(Memory memory) {
     return memory != Memory::own &&
            attribute(memory == Memory::managed ? cudaDevAttrConcurrentManagedAccess

@@ -94,6 +94,9 @@ struct GpuBackend : HostBackend {
   }
 
  protected:
+  // Kokkos would take it for an error of its next launch.
+  static void forget_error() { static_cast<void>(ATOMICHECK_VENDOR(GetLastError)()); }
+
   static int driver_version() {
     int version = 0;
     require(ATOMICHECK_VENDOR(DriverGetVersion)(&version));
@@ -142,9 +145,6 @@ struct GpuBackend : HostBackend {
   }
 
  private:
-  // Kokkos would take it for an error of its next launch.
-  static void forget_error() { static_cast<void>(ATOMICHECK_VENDOR(GetLastError)()); }
-
   static std::shared_ptr<std::byte> allocate_registered(std::size_t size) {
     constexpr std::size_t largest_page = 65536;
     size = (size + largest_page - 1) / largest_page * largest_page;

@@ -31,6 +31,12 @@ struct HipBackend : GpuBackend {
 
   static std::string architecture() { return Kokkos::HIP().hip_device_prop().gcnArchName; }
 
+  static bool is_device_memory(const void* address) {
+    hipPointerAttribute_t attributes{};
+    if (hipPointerGetAttributes(&attributes, address) != hipSuccess) forget_error();
+    return attributes.devicePointer != nullptr;
+  }
+
   static std::string lacks(Memory memory) {
     // hipExtMallocWithFlags would quietly give coarse-grained memory.
     if (memory == Memory::fine_device && attribute(hipDeviceAttributeFineGrainSupport) == 0) {

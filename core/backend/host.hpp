@@ -90,6 +90,8 @@ struct HostBackend {
   static std::shared_ptr<std::byte> allocate(Memory /*memory*/, std::size_t size) {
     return allocate_in<DefaultExecution::memory_space>(size);
   }
+  // Whether the device's runtime allocated it. Any address may be asked about.
+  static bool is_device_memory(const void* /*address*/) { return false; }
   static std::size_t free_bytes() { return SIZE_MAX; }
   static SharedAllocation allocate_for_processes(std::size_t /*size*/,
                                                  Memory /*memory*/ = Memory::own) {

@@ -28,9 +28,10 @@ constexpr unsigned gfx11 = set_of(AmdGeneration::gfx11);
 // What their link cannot carry, the older ones drop, and the newer ones do as a load and a store.
 constexpr unsigned older_amd = set_of(AmdGeneration::gfx906) | mi100 | mi200 | gfx10 | gfx11;
 constexpr unsigned newer_amd = set_of(AmdGeneration::gfx942, AmdGeneration::gfx12);
-constexpr unsigned unknown_amd = set_of(AmdGeneration::unknown);
+// Those whose promises are not in the table.
+constexpr unsigned unknown_amd = set_of(AmdGeneration::gfx125, AmdGeneration::unknown);
 constexpr unsigned amd = older_amd | newer_amd | unknown_amd;
-constexpr unsigned not_amd = unknown_amd << 1;
+constexpr unsigned not_amd = set_of(AmdGeneration::unknown) << 1;
 
 // By HIP's "Coherence control". Kokkos asks for coarse grain in Kokkos_HIP_Space.cpp, and
 // hipHostRegister for fine grain in hip_memory.cpp of ROCm's clr.

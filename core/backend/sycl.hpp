@@ -79,6 +79,12 @@ struct SyclBackend : HostBackend {
     return HostBackend::allocate(memory, size);
   }
 
+  static bool is_device_memory(const void* address) {
+    return sycl::get_pointer_type(address,
+                                  Kokkos::DefaultExecutionSpace().sycl_queue().get_context()) !=
+           sycl::usm::alloc::unknown;
+  }
+
   // Only some drivers tell what is free. The largest allocation is a bound on all.
   static std::size_t free_bytes() {
     const std::size_t largest = device().get_info<sycl::info::device::max_mem_alloc_size>();

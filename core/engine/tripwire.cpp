@@ -13,7 +13,9 @@
 #include <system_error>
 
 namespace atomicheck::detail {
+namespace {
 
+// In a signal handler: whether the interrupted thread gets a SIGTRAP after each instruction.
 void step_once([[maybe_unused]] void* context, [[maybe_unused]] bool on) {
 #if defined(__x86_64__) && defined(__linux__)
   constexpr greg_t trap_flag = 0x100;
@@ -21,8 +23,6 @@ void step_once([[maybe_unused]] void* context, [[maybe_unused]] bool on) {
   flags = on ? flags | trap_flag : flags & ~trap_flag;
 #endif
 }
-
-namespace {
 
 class Watch {
  public:

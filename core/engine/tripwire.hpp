@@ -13,9 +13,6 @@ inline constexpr bool has_tripwire = true;
 inline constexpr bool has_tripwire = false;
 #endif
 
-// In a signal handler: whether the interrupted thread gets a SIGTRAP after each instruction.
-void step_once(void* context, bool on);
-
 // One page of host memory that can stop a thread before each of its accesses.
 class Tripwire {
  public:

@@ -88,6 +88,7 @@ inline constexpr std::tuple type_list{
     TypeRow<Record<float, 2>,             kokkos>{"float2"},  // aligned below its size
     TypeRow<Record<float, 3>,             kokkos>{"float3"},
     TypeRow<Record<std::uint64_t, 2, 16>, kokkos>{"long2"},  // lock-free where 16 bytes are
+    TypeRow<Record<double, 2>,            kokkos>{"double2"},  // the same, and aligned below its size
     TypeRow<Record<double, 4>,            calls | planted>{"double4"},
     TypeRow<Record<double, 9>,            kokkos>{"double9"},  // a tensor, across cache lines
     TypeRow<Record<std::uint64_t, 32>,    kokkos | planted>{"long32"},

@@ -121,6 +121,16 @@ std::vector<Finding> findings_of(const Report& report) {
   return findings;
 }
 
+// An earlier run's folder may hold someone's edits, and another run may be writing here now.
+std::filesystem::path new_folder_in(const std::filesystem::path& folder, const std::string& name) {
+  for (int number = 1;; ++number) {
+    std::filesystem::path own = folder / (number == 1 ? name : fmt::format("{}.{}", name, number));
+    std::error_code error;
+    if (std::filesystem::create_directory(own, error)) return own;
+    if (error && error != std::errc::file_exists) refuse_file("make", own, error.message());
+  }
+}
+
 }  // namespace
 
 void require_reproducer_folder(const std::filesystem::path& folder) {
@@ -132,14 +142,9 @@ void require_reproducer_folder(const std::filesystem::path& folder) {
 }
 
 void write_reproducers(const std::filesystem::path& folder, const Report& report) {
+  require_reproducer_folder(folder);
   for (const Finding& finding : findings_of(report)) {
-    // An earlier run's folder may hold someone's edits.
-    const std::string name = as_file_name(finding.name);
-    std::filesystem::path own = folder / name;
-    for (int again = 2; std::filesystem::exists(own); ++again) {
-      own = folder / fmt::format("{}.{}", name, again);
-    }
-    require_reproducer_folder(own);
+    const std::filesystem::path own = new_folder_in(folder, as_file_name(finding.name));
     const std::string source = reproducer_source(finding.example, finding.title);
     replace_file(own / "README.md", bug_report(finding, !source.empty(), report));
     if (source.empty()) continue;

@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 add_part(results
   cause_text.cpp causes.cpp check_id.cpp defect_notes.cpp environment.cpp files.cpp json.cpp
-  measurement.cpp names.cpp operations_used.cpp report.cpp result.cpp results_file.cpp summary.cpp
-  source_lines.cpp text.cpp tool.cpp ../backend/memory_promises.cpp)
+  measurement.cpp names.cpp operations_used.cpp own_files.cpp report.cpp result.cpp results_file.cpp
+  summary.cpp source_lines.cpp text.cpp tool.cpp ../backend/memory_promises.cpp)
 target_link_libraries(atomicheck_results PRIVATE ${atomicheck_fmt} ${atomicheck_json})
 
 if(NOT tomlplusplus_FOUND)

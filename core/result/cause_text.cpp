@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <set>
 #include <tuple>
 
 #include "atomicheck/detail/result/names.hpp"
@@ -122,30 +123,34 @@ class Wording {
     if (example().family == "kernel") return write_for_kernels();
     Names types;
     Names calls;
-    Names spaces;
     Names layers;
+    Names doubtful_types = cause_.types;
     for (const Entry& entry : entries) {
       const CheckId& id = entry.id;
       // Right values on one thread say nothing of a race.
-      if (entry.result.outcome != Outcome::pass || !is_among(operation_of(id), cause_.operations) ||
+      if (entry.result.outcome < Outcome::pass || !is_among(operation_of(id), cause_.operations) ||
           (id.family != example().family && layer_of(id) >= lowest_) ||
           (id.family == "values" && example().family != "values")) {
         continue;
       }
       const bool on_type = is_among(id.type, cause_.types);
-      const bool on_space = is_among(id.space, cause_.spaces);
-      if (on_type && !on_space) add_once(spaces, id.space);
-      if (!on_space) continue;
+      if (!is_among(id.space, cause_.spaces)) continue;
+      if (entry.result.outcome != Outcome::pass) {
+        if (layer_of(id) == named_) add_once(doubtful_types, id.type);
+        continue;
+      }
       if (on_type && layer_of(id) < lowest_) add_once(layers, layer_names.at(layer_of(id)).holds);
-      if (layer_of(id) != named_) continue;
+      if (id.subject != example().subject || !is_in_a_failing_variant(id)) continue;
       if (!on_type) add_once(types, id.type);
       if (on_type && !is_among(id.operation, calls_)) add_once(calls, id.operation);
     }
+    std::erase_if(types, [&](const std::string& type) { return is_among(type, doubtful_types); });
+    const Names spaces = spaces_that_hold(entries);
     cause_.summary = as_sentence(who() + ' ' + what() + " on " +
                                  listed(failing_type_words(cause_.types, types)) + ", on " +
                                  listed(cause_.spaces) + where());
     if (cause_.harm == Harm::clash) layers = {"No operation fails alone."};
-    if (cause_.harm != Harm::clash) add_holding(type_words(types, cause_.types));
+    if (cause_.harm != Harm::clash) add_holding(type_words(types, doubtful_types));
     if (cause_.harm != Harm::clash && !is_composite(example())) add_holding(calls);
     if (!spaces.empty()) add_sentence("It holds on " + listed(spaces) + '.');
     for (const std::string& sentence : layers) add_sentence(sentence);
@@ -153,6 +158,32 @@ class Wording {
 
  private:
   const CheckId& example() const { return cause_.example.id; }
+
+  bool is_in_a_failing_variant(const CheckId& id) const {
+    return id.variant == example().variant || is_among(id.variant, variants_);
+  }
+
+  // Those on which each of the failed checks ran and passed.
+  Names spaces_that_hold(const std::vector<Entry>& entries) const {
+    Names spaces;
+    std::set<std::string> passed;
+    for (const Entry& entry : entries) {
+      if (entry.result.outcome != Outcome::pass || is_among(entry.id.space, cause_.spaces) ||
+          !is_among(entry.id.family, families_) || !is_among(entry.id.type, cause_.types)) {
+        continue;
+      }
+      add_once(spaces, entry.id.space);
+      passed.insert(entry.id.text());
+    }
+    std::erase_if(spaces, [&](const std::string& space) {
+      return std::any_of(own_.begin(), own_.end(), [&](const Entry* failed) {
+        CheckId there = failed->id;
+        there.space = space;
+        return !passed.contains(there.text());
+      });
+    });
+    return spaces;
+  }
 
   // The ids of check_kernel have the kernel's name in place of a type.
   void write_for_kernels() {

@@ -27,6 +27,20 @@ Harm harm_of(const Entry& entry) {
   return symptom.starts_with("race") ? Harm::race : Harm::wrong_value;
 }
 
+// The race checker has already merged what belongs together, and has put it in words.
+bool is_its_own_cause(const Entry& entry) { return entry.id.family == "race_check"; }
+
+Cause cause_stated_by(const Entry& entry) {
+  Cause cause;
+  cause.summary = fact(entry.result, "cause");
+  if (cause.summary.empty()) cause.summary = entry.id.text();
+  cause.harm = Harm::race;
+  cause.spaces = {entry.id.space};
+  cause.checks = {entry.id.text()};
+  cause.example = entry;
+  return cause;
+}
+
 // Kokkos builds one from the other, or both from the same lines.
 bool are_related(const std::string& a, const std::string& b) {
   static const std::vector<Names> families{
@@ -76,7 +90,7 @@ class Grouping {
       if (outcome == Outcome::pass && is_basic(entry.id)) {
         passed_.insert({operation_of(entry.id), entry.id.type});
       }
-      if (outcome != Outcome::fail) continue;
+      if (outcome != Outcome::fail || is_its_own_cause(entry)) continue;
       (is_composite(entry.id) ? composite
        : is_mixed(entry)      ? mixed
        : is_basic(entry.id)   ? basic
@@ -282,6 +296,13 @@ std::vector<Cause> find_causes(const std::vector<Entry>& entries) {
     }
     put_in_words(group.cause, group.own, entries);
     causes.push_back(std::move(group.cause));
+  }
+  std::set<std::string> stated;
+  for (const Entry& entry : entries) {
+    if (entry.result.outcome == Outcome::fail && is_its_own_cause(entry) &&
+        stated.insert(entry.id.text()).second) {
+      causes.push_back(cause_stated_by(entry));
+    }
   }
   return causes;
 }

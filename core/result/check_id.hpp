@@ -23,4 +23,10 @@ struct CheckId {
   bool operator==(const CheckId&) const = default;
 };
 
+// A user's name for a kernel, a type or a function, as one part of an id, of at most 200 bytes.
+// Letters of any script, digits, '_' and the colons of a scope stay: "PairLJ::compute". A name that
+// has more, or is too long, ends in a hash of all of it, which keeps it apart from those that look
+// alike: "Deposit<float>" is "Deposit_float~" and eight digits. Stored files hold these.
+std::string id_part(std::string_view name);
+
 }  // namespace atomicheck::detail

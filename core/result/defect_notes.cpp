@@ -3,7 +3,9 @@
 #include "atomicheck/detail/result/defect_notes.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
+#include <sstream>
 
 namespace atomicheck::detail {
 namespace {
@@ -51,6 +53,16 @@ std::vector<DefectNote> defect_notes(const std::vector<DefectText>& texts,
   std::vector<DefectNote> notes;
   for (const std::string& id : ids) notes.push_back(note_of(texts, shown[id]));
   return notes;
+}
+
+std::string beyond_the_lists(const std::string& kokkos_version) {
+  // The lists were read against the sources up to here. Kokkos's work towards 5.3 is called 5.2.99.
+  constexpr std::array last_covered{5, 2, 98};
+  std::array<int, 3> version{};
+  char dot = 0;
+  std::istringstream(kokkos_version) >> version[0] >> dot >> version[1] >> dot >> version[2];
+  if (version <= last_covered) return {};
+  return "the lists of known defects do not cover Kokkos " + kokkos_version;
 }
 
 }  // namespace atomicheck::detail

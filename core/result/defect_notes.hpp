@@ -27,4 +27,7 @@ struct DefectNote {
 std::vector<DefectNote> defect_notes(const std::vector<DefectText>& texts,
                                      const std::vector<Entry>& entries);
 
+// Such as "the lists of known defects do not cover Kokkos 5.3.0". Empty for a Kokkos that they do.
+std::string beyond_the_lists(const std::string& kokkos_version);
+
 }  // namespace atomicheck::detail

@@ -20,13 +20,18 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::error_code last_error() { return {errno, std::generic_category()}; }
+// As the kernel has it.
+constexpr int most_links = 40;
 
-[[noreturn]] void refuse(const char* verb, const fs::path& path, const std::string& cause) {
+}  // namespace
+
+void refuse_file(const char* verb, const fs::path& path, const std::string& cause) {
   throw InputError(fmt::format("cannot {} '{}': {}", verb, path.string(), cause));
 }
 
-}  // namespace
+void refuse_file(const char* verb, const fs::path& path, int error_number) {
+  refuse_file(verb, path, std::generic_category().message(error_number));
+}
 
 bool is_stream(const fs::path& path) {
   struct stat file {};
@@ -45,62 +50,53 @@ std::string read_file(const fs::path& path, std::size_t size_limit) {
   while (file.read(block.data(), block.size()).gcount() > 0) {
     text.append(block.data(), static_cast<std::size_t>(file.gcount()));
     if (text.size() > size_limit) {
-      refuse("read", path, fmt::format("it is larger than the limit of {} MiB", size_limit >> 20));
+      refuse_file("read", path,
+                  fmt::format("it is larger than the limit of {} MiB", size_limit >> 20));
     }
   }
-  if (!file.eof()) refuse("read", path, last_error().message());
+  if (!file.eof()) refuse_file("read", path, errno);
   return text;
 }
 
-void replace_file(const fs::path& path, std::string_view text) {
+fs::path writable_target(const fs::path& path) {
   if (is_stream(path)) {
-    refuse("write", path, "it is not a regular file, or this program's own output goes there");
+    refuse_file("write", path, "it is not a regular file, or this program's own output goes there");
   }
-  // Renaming would put a plain file in the place of a link or a device.
-  std::error_code error;
-  const fs::path target = fs::weakly_canonical(path, error);
-  if (error) refuse("write", path, error.message());
-  if (fs::exists(target)) {
-    if (!fs::is_regular_file(target)) refuse("write", path, "it is not a regular file");
-    if (access(target.c_str(), W_OK) != 0) refuse("write", path, last_error().message());
+  std::error_code absent;
+  fs::path target = path;
+  for (int links = 0; fs::is_symlink(target, absent); ++links) {
+    if (links == most_links) refuse_file("write", path, ELOOP);
+    target = target.parent_path() / fs::read_symlink(target);
   }
+  if (fs::exists(target, absent)) {
+    if (!fs::is_regular_file(target)) refuse_file("write", path, "it is not a regular file");
+    if (access(target.c_str(), W_OK) != 0) refuse_file("write", path, errno);
+  }
+  return target;
+}
 
+void replace_file(const fs::path& path, std::string_view text) {
+  const fs::path target = writable_target(path);
   // Ranks on different hosts share folders, and may have the same process id.
   const fs::path draft =
       target.parent_path() / fmt::format(".atomicheck-{}-{}.tmp", getpid(), std::random_device()());
   std::ofstream file(draft, std::ios::binary);
+  if (struct stat old{}; file && stat(target.c_str(), &old) == 0)
+    chmod(draft.c_str(), old.st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
   if (file << text) file.close();
-  if (file) {
-    fs::rename(draft, target, error);
-  } else {
-    error = last_error();
-  }
-  if (error) {
-    unlink(draft.c_str());
-    refuse("write", path, error.message());
-  }
+  if (file && std::rename(draft.c_str(), target.c_str()) == 0) return;
+  const int error = errno;
+  unlink(draft.c_str());
+  refuse_file("write", path, error);
 }
 
-void write_output(const fs::path& path, std::string_view text) {
-  if (!is_stream(path)) return replace_file(path, text);
+void append_to_stream(const fs::path& path, std::string_view text) {
   std::fflush(nullptr);
   std::ofstream stream(path, std::ios::binary | std::ios::app);
   if (stream << text) stream.close();
-  if (!stream) refuse("write", path, last_error().message());
+  if (!stream) refuse_file("write", path, errno);
   // If that was standard output's file, what is printed next must come after it.
   for (const int descriptor : {STDOUT_FILENO, STDERR_FILENO}) lseek(descriptor, 0, SEEK_END);
-}
-
-void require_replaceable(const fs::path& path, std::string_view kind_name,
-                         bool (*is_of_kind)(std::string_view start)) {
-  std::error_code absent;
-  if (!fs::is_regular_file(path, absent) || is_stream(path)) return;
-  std::ifstream file(path, std::ios::binary);
-  if (!file) refuse("write", path, last_error().message());
-  std::string start(4096, '\0');
-  start.resize(static_cast<std::size_t>(file.read(start.data(), std::ssize(start)).gcount()));
-  if (start.empty() || is_of_kind(start)) return;
-  refuse("write", path, fmt::format("it is not {}, and would be overwritten", kind_name));
 }
 
 void require_distinct(const fs::path& output, const std::vector<std::string>& others) {

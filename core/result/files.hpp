@@ -14,18 +14,21 @@ bool is_stream(const std::filesystem::path& path);
 
 // All of these throw an InputError that names the file and the cause.
 
+[[noreturn]] void refuse_file(const char* verb, const std::filesystem::path& path,
+                              const std::string& cause);
+[[noreturn]] void refuse_file(const char* verb, const std::filesystem::path& path,
+                              int error_number);
+
 std::string read_file(const std::filesystem::path& path, std::size_t size_limit);
 
-// Readers see the old text or the new, never a part of either. Refuses a stream.
+// Where the path's links lead, which need not exist. Refuses a stream and a read-only file.
+std::filesystem::path writable_target(const std::filesystem::path& path);
+
+// Readers see the old text or the new, never a part of either. Links and permissions stay. This
+// replaces whatever is there, so a path that the user names goes through own_files.hpp.
 void replace_file(const std::filesystem::path& path, std::string_view text);
 
-// Appends to a stream, and replaces a file.
-void write_output(const std::filesystem::path& path, std::string_view text);
-
-// Refuses a file that holds something else than `kind_name`, such as "a results file". Its first
-// 4 KiB decide. An absent or empty file and a stream are not refused.
-void require_replaceable(const std::filesystem::path& path, std::string_view kind_name,
-                         bool (*is_of_kind)(std::string_view start));
+void append_to_stream(const std::filesystem::path& path, std::string_view text);
 
 // Refuses an output that is one of the other files under any name, whether or not it exists.
 void require_distinct(const std::filesystem::path& output, const std::vector<std::string>& others);

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "atomicheck/detail/result/text.hpp"
 #include "atomicheck/detail/result/toml_fields.hpp"
 
 namespace atomicheck::detail {
@@ -35,7 +36,8 @@ std::optional<Version> version_at(const Fields& fields, std::string_view key) {
 
 Occurrence read_occurrence(const Fields& fields) {
   fields.allow_only({"checks", "symptoms", "kokkos_from", "kokkos_before", "spaces",
-                     "architectures", "compilers", "without_options", "from_source"});
+                     "architectures", "compilers", "kokkos_arch", "with_options", "without_options",
+                     "from_source"});
   return {.checks = fields.pattern("checks"),
           .symptoms = fields.texts("symptoms"),
           .kokkos_from = version_at(fields, "kokkos_from"),
@@ -43,6 +45,9 @@ Occurrence read_occurrence(const Fields& fields) {
           .spaces = fields.optional_texts("spaces"),
           .architectures = fields.optional_texts("architectures"),
           .compilers = fields.optional_texts("compilers"),
+          .kokkos_arch = fields.has("kokkos_arch") ? std::optional(fields.pattern("kokkos_arch"))
+                                                   : std::nullopt,
+          .with_options = fields.optional_texts("with_options"),
           .without_options = fields.optional_texts("without_options"),
           .from_source = fields.flag("from_source")};
 }
@@ -82,14 +87,21 @@ bool covers(const Occurrence& occurrence, const Entry& entry, const Environment&
   const auto is_on = [&](const std::string& option) {
     return (';' + environment.kokkos_options + ';').find(';' + option + ';') != std::string::npos;
   };
-  return std::none_of(occurrence.without_options.begin(), occurrence.without_options.end(),
+  const auto has_arch = [&](const Pattern& pattern) {
+    const Names names = split_at(';', environment.kokkos_arch);
+    return std::any_of(names.begin(), names.end(),
+                       [&](const std::string& name) { return pattern.matches(name); });
+  };
+  return std::all_of(occurrence.with_options.begin(), occurrence.with_options.end(), is_on) &&
+         std::none_of(occurrence.without_options.begin(), occurrence.without_options.end(),
                       is_on) &&
          kokkos >= occurrence.kokkos_from.value_or(kokkos) &&
          (!occurrence.kokkos_before || kokkos < *occurrence.kokkos_before) &&
          admits(occurrence.spaces, entry.id.space) &&
          admits(occurrence.architectures, environment.architecture) &&
          admits(occurrence.compilers, environment.compiler) &&
-         occurrence.checks.matches(entry.id.text());
+         occurrence.checks.matches(entry.id.text()) &&
+         (!occurrence.kokkos_arch || has_arch(*occurrence.kokkos_arch));
 }
 
 }  // namespace

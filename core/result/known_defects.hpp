@@ -25,8 +25,10 @@ struct Occurrence {
   std::vector<std::string> spaces;
   std::vector<std::string> architectures;
   std::vector<std::string> compilers;
-  std::vector<std::string> without_options;  // of Kokkos's build
-  bool from_source = false;                  // read in Kokkos's source, and not yet seen
+  std::optional<Pattern> kokkos_arch;
+  std::vector<std::string> with_options;  // of Kokkos's build
+  std::vector<std::string> without_options;
+  bool from_source = false;  // read in Kokkos's source, and not yet seen
 };
 
 struct Defect : DefectText {

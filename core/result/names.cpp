@@ -2,8 +2,13 @@
 
 #include "atomicheck/detail/result/names.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cctype>
+#include <utility>
+#include <vector>
+
+#include "atomicheck/detail/result/text.hpp"
 
 namespace atomicheck::detail {
 namespace {
@@ -40,6 +45,7 @@ constexpr auto type_names = std::to_array<TypeName>({
     {"float2", "float part[2]", TypeClass::record},
     {"float3", "float part[3]", TypeClass::record},
     {"long2", "std::uint64_t part[2]", TypeClass::record, 0, 16},
+    {"double2", "double part[2]", TypeClass::record},
     {"double4", "double part[4]", TypeClass::record},
     {"double9", "double part[9]", TypeClass::record},
     {"long32", "std::uint64_t part[32]", TypeClass::record},
@@ -47,12 +53,13 @@ constexpr auto type_names = std::to_array<TypeName>({
 
 // The fixed-width integers are those of 64-bit Linux.
 // clang-format off
-constexpr auto aliases = std::to_array<Alias>({
+constexpr auto nicknames = std::to_array<std::pair<const char*, const char*>>({
     {"int8", "signed_char"}, {"uint8", "unsigned_char"}, {"int16", "short"},
     {"uint16", "unsigned_short"}, {"int32", "int"}, {"uint32", "unsigned"}, {"int64", "long"},
     {"uint64", "unsigned_long"}, {"uint128", "unsigned_int128"}, {"size", "unsigned_long"},
-    {"ptrdiff", "long"}, {"unsigned_int", "unsigned"}, {"long_int", "long"},
-    {"long_long_int", "long_long"}, {"float16", "half"}, {"fp16", "half"}, {"bfloat16", "bhalf"},
+    {"ptrdiff", "long"}, {"ssize", "long"}, {"intptr", "long"}, {"uintptr", "unsigned_long"},
+    {"float16", "half"}, {"fp16", "half"}, {"bfloat16", "bhalf"}, {"nv_bfloat16", "bhalf"},
+    {"hip_bfloat16", "bhalf"}, {"double_long", "long_double"},
     {"bf16", "bhalf"}, {"fp32", "float"}, {"float32", "float"}, {"float64", "double"},
     {"fp64", "double"}, {"omp", "openmp"},
     {"cas", "compare_exchange"}, {"xchg", "exchange"}, {"exch", "exchange"},
@@ -61,6 +68,36 @@ constexpr auto aliases = std::to_array<Alias>({
     {"uniquetoken", "unique_token"},
 });
 // clang-format on
+
+// C++ takes the words of an integer type in any order, and g++ prints "long unsigned int".
+void add_spellings(const TypeName& type, std::vector<Alias>& aliases) {
+  const Names words = split_at('_', type.id);
+  const bool is_char = is_among("char", words);
+  const bool takes_int = !is_char && type.bits != 128 && !is_among("int", words);
+  const bool takes_signed = !is_char && !is_among("unsigned", words);
+  for (Names spelling : {Names{}, Names{"int"}, Names{"signed"}, Names{"int", "signed"}}) {
+    if ((!takes_int && is_among("int", spelling)) ||
+        (!takes_signed && is_among("signed", spelling))) {
+      continue;
+    }
+    spelling.insert(spelling.end(), words.begin(), words.end());
+    std::sort(spelling.begin(), spelling.end());
+    do {
+      std::string typed;
+      for (const std::string& word : spelling) typed += (typed.empty() ? "" : "_") + word;
+      aliases.push_back({typed, std::string(type.id)});
+    } while (std::next_permutation(spelling.begin(), spelling.end()));
+  }
+}
+
+std::vector<Alias> make_aliases() {
+  std::vector<Alias> aliases{{"signed", "int"}};
+  for (const auto& [typed, id] : nicknames) aliases.push_back({typed, id});
+  for (const TypeName& type : type_names) {
+    if (type.type_class == TypeClass::integer) add_spellings(type, aliases);
+  }
+  return aliases;
+}
 
 std::string lower_case_words(std::string_view typed) {
   std::string text;
@@ -77,7 +114,10 @@ std::string lower_case_words(std::string_view typed) {
 
 }  // namespace
 
-std::span<const Alias> other_names() { return aliases; }
+std::span<const Alias> other_names() {
+  static const std::vector<Alias> aliases = make_aliases();
+  return aliases;
+}
 
 const TypeName* find_type_name(std::string_view id) {
   for (const TypeName& name : type_names) {
@@ -88,7 +128,8 @@ const TypeName* find_type_name(std::string_view id) {
 
 std::string id_name(std::string_view typed) {
   std::string name = lower_case_words(typed);
-  for (const std::string_view prefix : {"kokkos_", "desul_", "std_", "experimental_"}) {
+  for (const std::string_view prefix :
+       {"kokkos_", "desul_", "std_", "experimental_", "impl_", "floating_point_wrapper_"}) {
     if (name.starts_with(prefix) && name != "std_threads") name.erase(0, prefix.size());
   }
   // Also the vendors' atomicAdd.
@@ -98,8 +139,8 @@ std::string id_name(std::string_view typed) {
     }
   }
   if (name.ends_with("_t")) name.resize(name.size() - 2);
-  for (const Alias& alias : aliases) {
-    if (alias.typed == name) return std::string(alias.id);
+  for (const Alias& alias : other_names()) {
+    if (alias.typed == name) return alias.id;
   }
   return name;
 }

@@ -24,8 +24,8 @@ struct TypeName {
 const TypeName* find_type_name(std::string_view id);
 
 struct Alias {
-  std::string_view typed;  // in lower case, with no prefix, and _ between its words
-  std::string_view id;
+  std::string typed;  // in lower case, with no prefix, and _ between its words
+  std::string id;
 };
 
 std::span<const Alias> other_names();

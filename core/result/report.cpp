@@ -71,8 +71,8 @@ std::string why_no_verdict(const Report& report, const Verdict& verdict) {
 }  // namespace
 
 const char* name_of(Suite suite) {
-  constexpr std::array names{"full",      "short",       "mpi",  "codegen",
-                             "user_type", "user_kernel", "scan", "planted"};
+  constexpr std::array names{"full",        "short", "mpi",        "codegen", "user_type",
+                             "user_kernel", "scan",  "race_check", "planted"};
   return names.at(static_cast<std::size_t>(suite));
 }
 

@@ -26,6 +26,7 @@ enum class Suite : std::uint8_t {
   user_type,
   user_kernel,
   scan,
+  race_check,
   planted
 };
 

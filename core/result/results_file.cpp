@@ -4,8 +4,8 @@
 
 #include "atomicheck/detail/result/causes.hpp"
 #include "atomicheck/detail/result/defect_notes.hpp"
-#include "atomicheck/detail/result/files.hpp"
 #include "atomicheck/detail/result/json.hpp"
+#include "atomicheck/detail/result/own_files.hpp"
 
 namespace atomicheck::detail {
 
@@ -62,6 +62,7 @@ bool is_results_file(std::string_view start) {
 std::string results_text(const Report& report) {
   const Verdict verdict = verdict_of(report);
   const Json head{{"format", results_format},
+                  {"checksum", blank_checksum},
                   {"complete", report.complete},
                   {"verdict", verdict.word},
                   {"reason", verdict.reason},
@@ -92,7 +93,7 @@ void require_results_file(const std::filesystem::path& path) {
 
 void write_results(const std::filesystem::path& path, const Report& report) {
   require_results_file(path);
-  replace_file(path, results_text(report));
+  replace_output(path, results_text(report));
 }
 
 }  // namespace atomicheck::detail

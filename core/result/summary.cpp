@@ -214,6 +214,8 @@ std::string verdict_text(const Report& report) {
   if (verdict.counts.contains(Outcome::known_defect)) {
     text += report.strict ? "; --strict excuses no known defect" : "; known defects are excused";
   }
+  const std::string beyond = beyond_the_lists(report.environment.kokkos_version);
+  if (!beyond.empty()) text += "; " + beyond;
   if (!verdict.reason.empty()) text += "; " + verdict.reason;
   std::replace(text.begin(), text.end(), '\n', ' ');
   return printable(text) + '\n';

@@ -3,7 +3,6 @@
 
 #include <filesystem>
 #include <string>
-#include <string_view>
 
 namespace atomicheck::detail {
 
@@ -25,10 +24,5 @@ class OutputFile {
   std::filesystem::path path_;
   std::string written_;
 };
-
-// Leaves no earlier run's file to be taken for this run's: replaces it, or empties it where that
-// fails. Touches no file of another kind, creates none, and reports no error.
-void supersede(const std::filesystem::path& path, bool (*is_of_kind)(std::string_view start),
-               std::string_view text);
 
 }  // namespace atomicheck::detail

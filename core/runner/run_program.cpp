@@ -6,10 +6,10 @@
 
 #include <algorithm>
 
+#include "atomicheck/detail/result/own_files.hpp"
 #include "atomicheck/detail/result/results_file.hpp"
 #include "atomicheck/detail/runner/command_line.hpp"
 #include "atomicheck/detail/runner/filter_hint.hpp"
-#include "atomicheck/detail/runner/output_file.hpp"
 #include "atomicheck/detail/runner/program.hpp"
 #include "atomicheck/detail/runner/session.hpp"
 #include "atomicheck/detail/runner/shortage.hpp"

@@ -145,13 +145,22 @@ void Session::keep(std::size_t index, Entry entry) {
   }
 }
 
+void Session::record_extent() {
+  report_.complete = !has_stopped() && std::ssize(report_.entries) == planned_;
+  report_.partial |= planned_ != std::ssize(catalog_);
+}
+
+Verdict Session::verdict() {
+  record_extent();
+  return verdict_of(report_);
+}
+
 int Session::finish() {
   supervisor_.reset();
   progress_.end();
   const std::string collision = file_.set_aside_if_taken();
   if (!collision.empty()) report_.error = collision;
-  report_.complete = !has_stopped() && std::ssize(report_.entries) == planned_;
-  report_.partial |= planned_ != std::ssize(catalog_);
+  record_extent();
   // GoogleTest's filter, or an early end, can keep a broken rival from its turn.
   for (auto& [index, entry] : judged_early_) {
     if (entry.result.outcome == Outcome::fail) keep(index, std::move(entry));

@@ -33,11 +33,14 @@ class Session {
   bool has_stopped() const;
   // Nothing once the run cannot go on.
   std::optional<Result> run(std::size_t index);
+  // As it would be if the run ended now.
+  Verdict verdict();
   // Prints the summary, writes the results and returns the exit code.
   int finish();
 
  private:
   bool finds_rivals() const;
+  void record_extent();
   std::optional<Entry> judge(std::size_t index);
   std::optional<Entry> judge_without_broken_rivals(std::size_t index);
   void judge_rivals_early(const CheckId& id);

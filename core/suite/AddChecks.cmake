@@ -64,10 +64,10 @@ function(_atomicheck_add_backend prefix)
   _atomicheck_add_kernels(${prefix}_backend ${runner}/backend.cpp)
 endfunction()
 
-# Kokkos 4 calls libatomic on __int128, and does not link it, if that type counts as integral: with
-# GNU extensions, libc++ or libstdc++ 16.
+# Before 5.1 Kokkos calls libatomic on __int128, and does not link it, if that type counts as
+# integral: with GNU extensions, libc++ or libstdc++ 16.
 function(_atomicheck_link_libatomic program)
-  if(Kokkos_VERSION VERSION_GREATER_EQUAL 5)
+  if(Kokkos_VERSION VERSION_GREATER_EQUAL 5.1)
     return()
   endif()
   unset(ATOMICHECK_INT128_IS_INTEGRAL CACHE)  # the flags may have changed
@@ -84,9 +84,9 @@ endfunction()
 # no more than there are cores, unless one would need too much memory.
 function(_atomicheck_add_shares program source type_count)
   cmake_host_system_information(RESULT shares QUERY NUMBER_OF_LOGICAL_CORES)
-  set(most_types 18)
+  set(most_types 19)
   if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP OR Kokkos_ENABLE_SYCL)
-    set(most_types 12)
+    set(most_types 13)
   endif()
   math(EXPR most "(${type_count} + 2) / 3")
   math(EXPR least "(${type_count} + ${most_types} - 1) / ${most_types}")
@@ -144,7 +144,7 @@ function(_atomicheck_add_suite program main)
   include(${sources}/call_sites/sources.cmake)
   include(${sources}/containers/sources.cmake)
   set(types "")
-  set(type_count 36)
+  set(type_count 37)
   if(ARGN)
     list(JOIN ARGN / types)
     set(types /${types}/)

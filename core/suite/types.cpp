@@ -64,7 +64,9 @@ struct Instantiation {
       target.launcher.run_on_fixed_cell = race_on_fixed_cell<Execution, S, T>;
     }
     add_call_checks(catalog, target);
-    if (std::is_same_v<T, Kokkos::complex<double>> && on_device)
+    // Some builds need no lock for the first, and the short list of types lacks the second.
+    if (on_device &&
+        (std::is_same_v<T, Kokkos::complex<double>> || std::is_same_v<T, Record<double, 4>>))
       add_divergence_check(catalog, target);
 
     if (Row::has(use::memory)) add_memory_kind_checks(catalog, target);

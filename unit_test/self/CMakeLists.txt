@@ -38,6 +38,10 @@ add_subdirectory(gate)
 add_subdirectory(kernels)
 add_subdirectory(planted)
 add_subdirectory(programs)
+if(atomicheck_can_check_races)
+  add_subdirectory(race_model)
+endif()
+add_subdirectory(race)
 add_subdirectory(reduce_by_key)
 add_subdirectory(scan)
 
@@ -55,9 +59,10 @@ set_target_properties(atomicheck_example PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(atomicheck_example PRIVATE atomicheck::core)
 
 add_test(NAME self.setup COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/setup.sh ${PROJECT_SOURCE_DIR} ${CMAKE_COMMAND})
+add_test(NAME self.own_files COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/own_files.sh ${PROJECT_SOURCE_DIR} $<TARGET_FILE_DIR:atomicheck>)
 add_test(NAME self.nvcc_wrapper COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/nvcc_wrapper.sh ${PROJECT_SOURCE_DIR}
   ${CMAKE_COMMAND} -G ${CMAKE_GENERATOR})
-set_tests_properties(self.setup self.nvcc_wrapper PROPERTIES LABELS self)
+set_tests_properties(self.setup self.own_files self.nvcc_wrapper PROPERTIES LABELS self)
 
 if(PROJECT_IS_TOP_LEVEL AND ATOMICHECK_INSTALL)
   foreach(way archive git)

@@ -32,6 +32,10 @@ if [ "$way" = archive ]; then
   grep -qF -- -ffast-math checks.json || fail "the results do not record the project's flags"
   out/own_kernel >log || grep -q '^NO VERDICT.*threads met' log || { cat log; fail "own_kernel failed"; }
   out/own_reduction >log || { cat log; fail "own_reduction failed"; }
+  if [ -e out/application ]; then
+    "$source/unit_test/self/race_example.sh" out/application
+    "$source/unit_test/self/race_builds.sh" "$work/moved here" "${@:4}"
+  fi
   cmake -S "$source/unit_test/self/version_0_1/example" -B old -DCMAKE_PREFIX_PATH="$work/moved here" "${@:4}" >/dev/null
   cmake --build old --target own_types >/dev/null
   passes old/own_types

@@ -3,7 +3,7 @@
 
 #include <Kokkos_Core.hpp>
 #include <string>
-#include <type_traits>
+#include <utility>
 
 #include "atomicheck/detail/user/kernel/prepare_kernel.hpp"
 #include "atomicheck/kernel_report.hpp"
@@ -11,16 +11,14 @@
 namespace atomicheck {
 
 // Looks for races between the iterations of Kokkos::parallel_for(policy, functor), and for writes
-// outside the outputs. Those are all the Views and ScatterViews that the kernel writes. The kernel
-// runs many times, and they are left as they were. Kokkos must be initialised.
+// outside a View. The outputs are the Views and ScatterViews that the report and the predicate
+// should know. All memory is left as it was. Kokkos must be initialised.
 template <detail::CountOrPolicy Policy, class Functor, class... Outputs>
 KernelReport check_kernel(const KernelOptions& options, const Policy& policy,
                           const Functor& functor, const Outputs&... outputs) {
-  static_assert(sizeof...(Outputs) > 0, "atomicheck: give the Views that the kernel writes");
   detail::require_running_kokkos();
-  auto launches = detail::launches_of(options, policy, functor);
-  return detail::check_prepared(
-      options, detail::prepare_kernel(launches, {detail::describe_output(outputs)...}));
+  return detail::prepare_and_check(options, policy, detail::with_results(functor),
+                                   {detail::describe_output(outputs)...});
 }
 
 template <detail::CountOrPolicy Policy, class Functor, class... Outputs>
@@ -32,6 +30,20 @@ KernelReport check_kernel(const std::string& name, const Policy& policy, const F
 template <detail::CountOrPolicy Policy, class Functor, class... Outputs>
 KernelReport check_kernel(const Policy& policy, const Functor& functor, const Outputs&... outputs) {
   return check_kernel(KernelOptions(), policy, functor, outputs...);
+}
+
+// In place of the functor, for Kokkos::parallel_reduce(policy, functor, results...).
+template <class Functor, class... Results>
+auto reduction(const Functor& functor, Results&&... results) {
+  return detail::WithResults<detail::LaunchPattern::reduce, Functor, Results...>{
+      functor, {std::forward<Results>(results)...}};
+}
+
+// In place of the functor, for Kokkos::parallel_scan(policy, functor) with or without a total.
+template <class Functor, class... Total>
+auto prefix_scan(const Functor& functor, Total&&... total) {
+  return detail::WithResults<detail::LaunchPattern::scan, Functor, Total...>{
+      functor, {std::forward<Total>(total)...}};
 }
 
 // Marks an output of which each thread has its own part, such as one indexed by a UniqueToken.

@@ -13,15 +13,16 @@ namespace detail {
 struct KernelFindings;
 }
 
-// docs/check-kernel.md describes the methods. `automatic` traces where that is possible.
+// docs/check-kernel.md describes the methods. `trace` is the exact one, which `automatic` is with
+// atomicheck::race_check linked.
 enum class KernelMethod { automatic, trace, collide };
 
 struct KernelOptions {
   std::string name = "kernel";
-  // Says whether the Views hold a right result. For kernels whose result depends on the order.
+  // Says whether the outputs hold a right result. Collisions need it if that depends on the order.
   std::function<bool()> predicate = nullptr;
   KernelMethod method = KernelMethod::automatic;
-  // A kernel that needs longer is sampled.
+  // A kernel that needs longer is stopped, and gets no pass.
   double budget_seconds = 30;
   // The kernel is meant to be right at every team size, as Kokkos::AUTO says too.
   bool any_team_size = false;

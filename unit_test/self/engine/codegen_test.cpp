@@ -95,7 +95,10 @@ TEST(Codegen, EachAmdGenerationOrdersByItsOwnInstructions) {
   EXPECT_EQ(ordered("gfx1201", add + "SYS\nglobal_inv scope:SCOPE_DEV"), "missing-order");
   EXPECT_EQ(ordered("gfx1201", add + "DEV\nglobal_inv scope:SCOPE_SYS"), "narrow-scope");
   EXPECT_EQ(why_no_rules_for("gfx950"), "");
-  EXPECT_EQ(why_no_rules_for("gfx1250"), "the rules do not know the instructions of gfx1250");
+  EXPECT_EQ(ordered("gfx9-generic", vega), "native");
+  EXPECT_EQ(ordered("gfx1250", add + "SYS\nglobal_inv scope:SCOPE_SYS"), "native");
+  EXPECT_EQ(ordered("gfx1250", add + "DEV\nglobal_inv scope:SCOPE_SYS"), "narrow-scope");
+  EXPECT_EQ(why_no_rules_for("gfx9900"), "the rules do not know the instructions of gfx9900");
 }
 
 TEST(Codegen, ReadsEachAmdDialect) {

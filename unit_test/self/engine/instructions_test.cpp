@@ -44,6 +44,11 @@ TEST(Instructions, OfX86) {
                 {"xchg   %ax,%ax", "other"},
                 {"cmpxchg %ecx,(%rdx)", "other"},
                 {"lock orq $0x0,(%rsp)", "other acq rel sc"},
+                {"aadd   %rax,(%rdi)", "atomic add 64"},
+                {"{evex} aorl\t%r17d, (%r18)", "atomic or 32"},
+                {"cmpbexadd %eax,%ebx,(%rdi)", "atomic add 32 acq rel sc"},
+                {"lock {rex2 0x59} xadd %r17,(%r18)", "atomic add 64 acq rel sc"},
+                {"add    %rax,(%rdi)", "other"},
                 {"mfence", "other acq rel sc"},
                 {"mov    (%rdi),%rax", "load 64 acq"},
                 {"movzbl (%rdi),%eax", "load 8 acq"},
@@ -75,6 +80,12 @@ TEST(Instructions, OfArm64) {
                 {"swpa\tw1, w2, [x0]", "atomic exch 32 acq"},
                 {"swpal\tw1, wzr, [x0]", "atomic exch 32 rel"},
                 {"caspal\tx0, x1, x2, x3, [x4]", "atomic cas 128 acq rel sc"},
+                {"ldfadd\td0, d1, [x0]", "atomic add 64"},
+                {"ldbfmaxnml\th0, h1, [x0]", "atomic max 16 rel"},
+                {"ldsetp\tx0, x1, [x2]", "atomic or 128"},
+                {"swppal\tx0, x1, [x2]", "atomic exch 128 acq rel sc"},
+                {"swpta\tx0, x1, [x2]", "atomic exch 64 acq"},
+                {"ldtadd\tw0, w1, [x2]", "atomic add 32"},
                 {"ldaxr\tw0, [x1]", "load 32 exclusive acq sc"},
                 {"stxr\tw2, x0, [x1]", "store 64 exclusive"},
                 {"stlxp\tw4, x2, x3, [x1]", "store 128 exclusive rel sc"},
@@ -96,6 +107,24 @@ TEST(Instructions, OfArm64) {
                 {"bl\t7c0 <__aarch64_swp4_relax>", "atomic exch 32 <__aarch64_swp4_relax>"},
                 {"ret", "end"}}) {
     EXPECT_EQ(facts_of(read_arm64(text)), facts) << text;
+  }
+}
+
+TEST(Instructions, OfNvidiaHaveTheWidthOfTheirVector) {
+  for (const auto& [text, facts] : Readings{{"red.global.add.v4.f32", "atomic add 128"},
+                                            {"atom.global.v2.f32.add", "atomic add 64"},
+                                            {"atom.add.noftz.f16x2", "atomic add 32"},
+                                            {"red.max.noftz.v4.bf16x2", "atomic max 128"},
+                                            {"atom.min.L2::cache_hint.s64", "atomic min 64 signed"},
+                                            {"multimem.red.gpu.or.b32", "atomic or 32"},
+                                            {"ld.global.v2.f64", "load 128"}}) {
+    EXPECT_EQ(facts_of(read_ptx({text})), facts) << text;
+  }
+  for (const auto& [text, facts] :
+       Readings{{"REDG.E.ADD.F32x4.FTZ.RN.STRONG.GPU desc[UR10][R2.64], R8", "atomic add 128"},
+                {"REDG.E.ADD.BF16x4.RN.STRONG.GPU desc[UR10][R2.64], R8", "atomic add 64"},
+                {"REDG.E.MIN.F16x2.RN.STRONG.GPU desc[UR10][R2.64], R8", "atomic min 32"}}) {
+    EXPECT_EQ(facts_of(read_sass(text)), facts) << text;
   }
 }
 

@@ -3,7 +3,6 @@ add_executable(atomicheck-program-tests
   bench_test.cpp command_line_test.cpp launchers_test.cpp machine_test.cpp
   outputs_test.cpp ranks_test.cpp supervisor_test.cpp verdict_test.cpp version_0_1_test.cpp)
 target_compile_definitions(atomicheck-program-tests PRIVATE
-  ATOMICHECK_RUN_SCRIPT="${PROJECT_SOURCE_DIR}/run"
   ATOMICHECK_VERSION_0_1="${PROJECT_SOURCE_DIR}/unit_test/self/version_0_1"
   ATOMICHECK_SHORT_TYPE_LIST=$<BOOL:${ATOMICHECK_SHORT_TYPE_LIST}>)
 target_link_libraries(atomicheck-program-tests PRIVATE

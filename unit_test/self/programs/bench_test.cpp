@@ -89,13 +89,15 @@ TEST(Bench, EndsTheUsersProblemWithAStrategyAndItsLineOfCode) {
 TEST(Bench, ReadsKeysAsPeopleSaveThem) {
   const Folder folder;
   for (const char* text : {"3\n0\n7\n", "3\n0\n7", "\xef\xbb\xbf 3\r\n\r\n0\t\r\n+7\r\n",
-                           "3\r0\r7\r", "# keys\n3.000000000000000000e+00\n0.0\n007  # last\n"}) {
+                           "3\r0\r7\r", "cell id\n3\n0\n7\n", "\"x\"\n\"3\"\n\"0\"\n\"7\"\n",
+                           "# keys\n3.000000000000000000e+00\n0.0\n007  # last\n"}) {
     const Finished finished = own_problem({"--keys-file", folder.write("keys", text), "--list"});
     EXPECT_THAT(finished.output, HasSubstr("/keys:file/cells:8/items:3/strategy:direct\n")) << text;
   }
   EXPECT_EQ(own_problem({"--keys-file", folder / "keys", "--cells=20"}).code, 0);
   for (const char* text :
-       {"1\r\n-2\r\n", "1\n2.5\n", "1\n2 3\n", "\nkey\n", "1\n4294967296\n", "1\nnan\n"}) {
+       {"1\r\n-2\r\n", "1\n2.5\n", "1\n2 3\n", "1\nkey\n", "key\ncell\n", "\n,0\n0,3\n",
+        "\nNA\n1\n", "\n[3]\n1\n", "1\n4294967296\n", "1\nnan\n"}) {
     const Finished finished = own_problem({"--keys-file", folder.write("keys", text)});
     EXPECT_EQ(finished.code, 2) << text;
     EXPECT_THAT(finished.output, HasSubstr("keys:2: "));
@@ -105,6 +107,19 @@ TEST(Bench, ReadsKeysAsPeopleSaveThem) {
               HasSubstr("needs 10 cells"));
   EXPECT_EQ(own_problem({"--keys-file", folder / "keys", "--json", folder / "keys"}).code, 2);
   EXPECT_EQ(folder.read("keys"), "9\n");
+}
+
+TEST(Bench, SaysWhenTheFirstKeyMayBeAHeader) {
+  const Folder folder;
+  const auto output_for = [&](const char* text) {
+    return own_problem({"--keys-file", folder.write("keys", text), "--list"}).output;
+  };
+  EXPECT_THAT(output_for("0\n3\n0\n7\n"),
+              ContainsRegex("keys:1: '0' counts as a key.*header=False"));
+  for (const char* text : {"key\n0\n3\n7\n", "# keys\n0\n3\n7\n", "3\n0\n7\n"})
+    EXPECT_THAT(output_for(text),
+                ::testing::AllOf(HasSubstr("/items:3/"), Not(HasSubstr("header"))));
+  EXPECT_THAT(output_for(",0\n0,3\n"), HasSubstr("index=False"));
 }
 
 TEST(Bench, ListsWhatItsFilterSelects) {
@@ -144,6 +159,11 @@ TEST(Bench, WritesEachOfGoogleBenchmarksFormats) {
     EXPECT_EQ(bench({out, "--benchmark_out_format=" + format}).code, 0);
     EXPECT_THAT(folder.read("b"), HasSubstr(format == "csv" ? "name,iterations," : " Iterations "));
   }
+  const std::string edited = folder.read("b") + "measured on a busy node\n";
+  folder.write("b", edited);
+  EXPECT_EQ(bench({out}).code, 0);
+  EXPECT_EQ(folder.read("b.~1~"), edited);
+  EXPECT_FALSE(std::filesystem::exists(folder / "b.~2~"));
 }
 
 TEST(Bench, AFailedWriteExitsWithTwo) {
@@ -167,6 +187,8 @@ TEST(Bench, ReplacesOnlyItsOwnFilesAndLeavesNoOldOne) {
   EXPECT_THAT(folder.read("notes"), ::testing::AllOf(StartsWith("text\n"), HasSubstr("run_name")));
 
   ASSERT_EQ(bench({}, {"BENCHMARK_OUT=" + folder / "b.json"}).code, 0);
+  EXPECT_EQ(bench({"--json", folder / "b.json", "--list", "--benchmark_filter=("}).code, 2);
+  EXPECT_EQ(folder.json("b.json")["context"]["atomicheck_complete"], "true");
   EXPECT_EQ(bench({"--benchmark_out=" + folder / "b.json", "--nonsense"}).code, 2);
   EXPECT_THAT(folder.json("b.json")["context"]["atomicheck_reason"], HasSubstr("--nonsense"));
   EXPECT_EQ(bench({"--kokkos-help"}).code, 0);

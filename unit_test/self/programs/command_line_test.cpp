@@ -98,18 +98,17 @@ TEST(CommandLine, GoogleTestsFlagsWork) {
   EXPECT_THAT(folder.read("r.xml"), HasSubstr("kokkos/fetch_min/int"));
 }
 
-TEST(CommandLine, TheLastLineCountsWhatTheEnvironmentLeftOut) {
-  const std::string ids = atomicheck({"--list"}).output;
-  const auto count = static_cast<std::size_t>(std::count(ids.begin(), ids.end(), '\n'));
-  for (const Words& variables :
-       {Words{"GTEST_FILTER=" + space + "/values.kokkos/fetch_min/int"},
-        {"GTEST_TOTAL_SHARDS=" + std::to_string(count), "GTEST_SHARD_INDEX=0"}}) {
-    const Finished run = atomicheck({}, variables);
+TEST(CommandLine, VariablesLeftFromOtherTestsLeaveNoCheckOut) {
+  for (const Words& variables : {Words{"GTEST_FILTER=*min*"},
+                                 {"TESTBRIDGE_TEST_ONLY=*min*"},
+                                 {"GTEST_TOTAL_SHARDS=2", "GTEST_SHARD_INDEX=0"},
+                                 {"GTEST_TOTAL_SHARDS=2"}}) {
+    const Finished run =
+        atomicheck({"--filter=^" + space + "/values/kokkos/fetch_(min|max)/int$"}, variables);
     EXPECT_EQ(run.code, 0);
-    EXPECT_THAT(last_line(run.output),
-                HasSubstr("; 1 of " + detail::with_commas(count) + " checks"));
+    EXPECT_THAT(run.output, HasSubstr(" is ignored"));
+    EXPECT_THAT(last_line(run.output), StartsWith("PASS: 2 pass"));
   }
-  EXPECT_EQ(atomicheck({}, {"GTEST_TOTAL_SHARDS=2"}).code, 2);
 }
 
 TEST(CommandLine, HelpGivesThePurposeAndAnExample) {

@@ -104,20 +104,91 @@ TEST(Outputs, GoogleTestsReportIsWrittenOrRefused) {
   }
 }
 
-TEST(Outputs, AFailedBuildLeavesNoOldResultsOrReport) {
-  const Folder folder;
-  write_a_pass(folder, "results.json");
-  folder.write("report.html", "RELEASE");
-  const std::string notes = folder.write("notes", "text");
-  for (const std::string& results : {write_a_pass(folder, "own.json"), notes}) {
-    EXPECT_EQ(run({"BUILD_DIR=" + folder / "", "Kokkos_ROOT=" + folder / "", ATOMICHECK_RUN_SCRIPT,
-                   "check", "--json", results})
-                  .code,
-              2);
+// The file that the command writes is replaced, and once someone has changed it, it is kept.
+void expect_only_edits_to_be_kept(const Folder& folder, const std::string& name,
+                                  const Words& command) {
+  SCOPED_TRACE(name);
+  const int code = run(command).code;
+  ASSERT_NE(code, 2);
+  EXPECT_EQ(run(command).code, code);
+  EXPECT_FALSE(std::filesystem::exists(folder / (name + ".~1~")));
+  for (const char* backup : {".~1~", ".~2~"}) {
+    const std::string edited = folder.read(name) + "signed off " + backup;
+    folder.write(name, edited);
+    const Finished finished = run(command);
+    EXPECT_EQ(finished.code, code);
+    EXPECT_THAT(finished.output, HasSubstr("kept as '" + folder / name + backup));
+    EXPECT_EQ(folder.read(name + backup), edited);
+    EXPECT_THAT(folder.read(name), Not(HasSubstr("signed off")));
   }
-  for (const char* name : {"results.json", "own.json", "report.html"})
-    EXPECT_FALSE(std::filesystem::exists(folder / name)) << name;
-  EXPECT_EQ(folder.read("notes"), "text");
+}
+
+TEST(Outputs, EachProgramKeepsAFileThatSomeoneHasChanged) {
+  const Folder folder;
+  for (const auto& [flag, name] : {std::pair{"--json=", "r.json"},
+                                   {"--gtest_output=xml:", "g.xml"},
+                                   {"--gtest_output=json:", "g.json"}}) {
+    expect_only_edits_to_be_kept(folder, name,
+                                 {program("atomicheck"), only_one_check, flag + folder / name});
+  }
+  for (const std::string format : {"html", "junit", "markdown"}) {
+    expect_only_edits_to_be_kept(
+        folder, format,
+        {program("atomicheck-gate"), "--" + format, folder / format, folder / "r.json"});
+  }
+}
+
+TEST(Outputs, AChangedPassIsNeitherLostNorTakenForThatOfALaterRun) {
+  const Folder folder;
+  const std::string results = write_a_pass(folder, "r.json");
+  std::string edited = folder.read("r.json");
+  edited.replace(edited.find("release"), 7, "RELEASE");
+  // What a tool has reformatted, and what an earlier version wrote.
+  nlohmann::json without_checksum = folder.json("r.json");
+  without_checksum.erase("checksum");
+  int number = 0;
+  for (const std::string& text : {edited, without_checksum.dump(2)}) {
+    folder.write("r.json", text);
+    EXPECT_EQ(atomicheck({"--tier=fast", "--json", results}, in_shell("ulimit -f 0; \"$@\"")).code,
+              2);
+    EXPECT_EQ(folder.read("r.json.~" + std::to_string(++number) + '~'), text);
+    EXPECT_NE(run({program("atomicheck-gate"), folder / ""}).code, 0);
+  }
+}
+
+TEST(Outputs, AnotherProgramsGoogleTestReportIsKept) {
+  const Folder folder;
+  const std::string theirs = "<?xml version=\"1.0\"?>\n<testsuites name=\"AllTests\"/>\n";
+  const std::string flag = "--gtest_output=xml:";
+  EXPECT_EQ(atomicheck({only_one_check, flag + folder.write("r.xml", theirs)}).code, 0);
+  EXPECT_EQ(folder.read("r.xml.~1~"), theirs);
+  EXPECT_EQ(atomicheck({only_one_check, flag + folder.write("notes", "AllTests")}).code, 2);
+  EXPECT_EQ(folder.read("notes"), "AllTests");
+}
+
+TEST(Outputs, LinksAndPermissionsStay) {
+  namespace fs = std::filesystem;
+  const Folder folder;
+  fs::create_symlink("not yet.json", folder / "latest.json");
+  write_a_pass(folder, "latest.json");
+  const fs::perms private_file = fs::perms::owner_read | fs::perms::owner_write;
+  fs::permissions(folder / "not yet.json", private_file);
+  write_a_pass(folder, "latest.json");
+  EXPECT_TRUE(fs::is_symlink(folder / "latest.json"));
+  EXPECT_EQ(fs::status(folder / "not yet.json").permissions(), private_file);
+  fs::create_symlink("loop", folder / "loop");
+  EXPECT_EQ(atomicheck({only_one_check, "--json", folder / "loop"}).code, 2);
+}
+
+TEST(Outputs, GoogleTestsReportOfARunWithoutAVerdictIsNotGreen) {
+  if (space != "openmp" && space != "threads") GTEST_SKIP() << "needs a space of host threads";
+  const Folder folder;
+  const std::string report = "--gtest_output=xml:" + folder / "r.xml";
+  const std::string race = "--filter=^" + space + "/contention/kokkos/fetch_add/int$";
+  EXPECT_EQ(atomicheck({race, report, "--kokkos-num-threads=1"}).code, 3);
+  EXPECT_THAT(folder.read("r.xml"), ContainsRegex("<failure message=\"[^\"]*NO VERDICT"));
+  EXPECT_EQ(atomicheck({only_one_check, report}).code, 0);
+  EXPECT_THAT(folder.read("r.xml"), Not(HasSubstr("<failure")));
 }
 
 TEST(Outputs, TextStaysText) {

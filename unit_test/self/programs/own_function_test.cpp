@@ -147,7 +147,8 @@ TEST(OwnFunction, PassesARightOneOnATypeWithoutOperators) {
   EXPECT_THAT(report.checked(), ElementsAre("md::add_force"));
   const Folder folder;
   report.save(folder / "r.json");
-  EXPECT_THAT(folder.read("r.json"), HasSubstr("/contention/own/add_force/Array_double__3\""));
+  EXPECT_THAT(folder.read("r.json"),
+              HasSubstr("/contention/own/md::add_force/Kokkos::Array_double__3~"));
 }
 
 TEST(OwnFunction, FailsAForgottenMember) {

@@ -26,7 +26,8 @@ Finished on_two_ranks(const std::string& command, const std::vector<std::string>
 }
 
 Finished gate(const Folder& folder) {
-  return run({program("atomicheck-gate"), folder / "r-0.json", folder / "r-1.json"});
+  return run(
+      {program("atomicheck-gate"), "--allow-partial", folder / "r-0.json", folder / "r-1.json"});
 }
 
 TEST(Ranks, AFaultOnOneRankIsPinnedToIt) {

@@ -65,12 +65,16 @@ TEST(TypeDefects, OfASpaceWithoutLocks) {
   EXPECT_THAT(defects_of({"sycl", "4.7.1", 8, 8, true, {"add"}}), ElementsAre());
 }
 
-TEST(TypeDefects, OfAlignmentAreKokkos4s) {
+TEST(TypeDefects, OfAlignment) {
   EXPECT_THAT(defects_of({"openmp", "4.7.1", 8, 4, true, {"add", "exchange"}}),
               ElementsAre("locked-and-lock-free-on-one-cell"));
   EXPECT_THAT(defects_of({"openmp", "4.7.1", 8, 4, true, {"add"}}), ElementsAre());
-  EXPECT_THAT(defects_of({"cuda", "4.7.1", 8, 4, true, {"add"}}),
-              ElementsAre("under-aligned-cell-faults"));
+  for (const char* kokkos : {"4.7.1", "5.2.2"}) {
+    EXPECT_THAT(defects_of({"cuda", kokkos, 8, 4, true, {"add"}}),
+                ElementsAre("under-aligned-cell-faults"));
+  }
+  EXPECT_THAT(defects_of({"cuda", "5.0.2", 16, 8, true, {"add"}}),
+              ElementsAre("under-aligned-cell-faults", "wide-update-on-stack-hangs"));
   EXPECT_THAT(defects_of({"openmp", "5.0.0", 8, 4, false, {"add", "exchange"}}),
               ElementsAre("lock-table-per-library"));
 }

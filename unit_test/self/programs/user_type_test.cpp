@@ -193,6 +193,18 @@ TEST(UserType, FailsATypeWhoseAtomicsAreWrongAndShowsItsBytesInMemoryOrder) {
             HasSubstr("Give LooselyEqual an operator<<")));
 }
 
+namespace other {
+struct Pair {
+  std::int32_t value;
+};
+}  // namespace other
+
+TEST(UserType, HasIdsApartFromItsNamesakeInAnotherNamespace) {
+  const atomicheck::testing::Folder folder;
+  check_type<other::Pair>({{1}, {2}}, {.only = {"load"}}).save(folder / "r.json");
+  EXPECT_THAT(folder.read("r.json"), HasSubstr("/values/kokkos/load/other::Pair\""));
+}
+
 TEST(UserType, RefusesBadArguments) {
   EXPECT_THROW(check_type<Pair>({}), std::invalid_argument);
   EXPECT_THROW(check_type<Pair>({{1, 2}, {1, 2}}), std::invalid_argument);

@@ -1,5 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+# Spack runs on Python 3.6.
 from pathlib import Path
+from typing import List
 
 from spack.package import (
     Executable,
@@ -29,7 +31,8 @@ class Atomicheck(CMakePackage):
 
     depends_on("cxx", type="build")
     depends_on("cmake@3.22:", type="build")
-    depends_on("kokkos@4.1:")
+    # The sources are compiled as C++, and not as CMake's languages CUDA or HIP.
+    depends_on("kokkos@4.1: ~cmake_lang")
     # Only their headers are used.
     depends_on("fmt@9:", type="build")
     depends_on("nlohmann-json@3.11:", type="build")
@@ -39,7 +42,7 @@ class Atomicheck(CMakePackage):
     depends_on("benchmark@1.7:", when="+benchmarks")
     depends_on("mpi", when="+mpi")
 
-    def kokkos_arguments(self) -> list[str]:
+    def kokkos_arguments(self) -> List[str]:
         kokkos = self.spec["kokkos"]
         arguments = [self.define("Kokkos_ROOT", kokkos.prefix)]
         if kokkos.satisfies("+wrapper"):
@@ -48,7 +51,7 @@ class Atomicheck(CMakePackage):
             arguments.append(self.define("CMAKE_CXX_COMPILER", kokkos["hip"].hipcc))
         return arguments
 
-    def cmake_args(self) -> list[str]:
+    def cmake_args(self) -> List[str]:
         required = ["GTest", "benchmark"] + (["MPI"] if self.spec.satisfies("+mpi") else [])
         return [
             *self.kokkos_arguments(),
