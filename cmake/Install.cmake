@@ -8,7 +8,9 @@ cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_LIBDIR BASE_DIRECTORY ${CMAKE_INSTAL
 string(APPEND from_programs_to_private /atomicheck)
 
 function(install_library)
-  set(libraries atomicheck_headers atomicheck_core atomicheck_reduce_by_key atomicheck_applications atomicheck_checks atomicheck_engine atomicheck_results atomicheck_lists atomicheck_command_line atomicheck_runner)
+  get_property(libraries GLOBAL PROPERTY atomicheck_reach_suite)
+  list(APPEND libraries core headers)
+  list(TRANSFORM libraries PREPEND atomicheck_)
   set_target_properties(${libraries} PROPERTIES EXCLUDE_FROM_ALL OFF)
   install(TARGETS ${libraries} EXPORT atomicheck DESTINATION ${private_folder})
   install(EXPORT atomicheck NAMESPACE atomicheck:: FILE atomicheckTargets.cmake DESTINATION ${package_folder})
@@ -21,9 +23,9 @@ function(install_library)
   # The headers, and the sources that atomicheck_add_checks compiles with a project's own flags.
   set(headers ${CMAKE_INSTALL_INCLUDEDIR}/atomicheck)
   install(DIRECTORY core/include/atomicheck/ DESTINATION ${headers})
-  install(DIRECTORY core/ DESTINATION ${headers}/detail FILES_MATCHING
-          PATTERN *.hpp PATTERN *.hpp.in PATTERN backend.cpp PATTERN configuration.cpp REGEX "/core/suite/"
-          REGEX "/core/(assembly|include|result/known_defects)$" EXCLUDE)
+  install(DIRECTORY core/atomicheck/ DESTINATION ${headers} FILES_MATCHING
+          PATTERN *.hpp REGEX "/core/atomicheck/suite/"
+          REGEX "/core/atomicheck/(bench|isa|reader|checks/codegen|defects/(lists|reproducers)|reproducer/pieces)$" EXCLUDE)
 endfunction()
 
 # The Kokkos that ./run unpacks brings a C library and a loader of its own, which a program can name

@@ -42,7 +42,7 @@ function(require_compiler_to_link_kokkos)
 endfunction()
 
 if(TARGET Kokkos::kokkos)
-  include(${PROJECT_SOURCE_DIR}/core/suite/bundled_kokkos.cmake)
+  include(${PROJECT_SOURCE_DIR}/core/atomicheck/suite/bundled_kokkos.cmake)
 else()
   set(given_folder "${Kokkos_DIR}")
   set(root_variable Kokkos_ROOT)

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # Sets atomicheck_spaces to those of Kokkos_DEVICES that are checked, as they appear in check ids and
-# the default space first. core/backend/execution_spaces.hpp chooses the same ones.
+# the default space first. core/atomicheck/backend/execution_spaces.hpp chooses the same ones.
 string(TOLOWER "${Kokkos_DEVICES}" left_out)
 set(atomicheck_spaces "")
 foreach(space cuda hip sycl openmp threads serial)

@@ -1,49 +1,46 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-# Only a target that links Kokkos goes through nvcc or is parsed with Kokkos's headers, so none of
-# these libraries does.
-
-# This folder installs as atomicheck/detail, and is included by that name here too.
-set(include_root ${CMAKE_CURRENT_BINARY_DIR}/include)
-file(MAKE_DIRECTORY ${include_root}/atomicheck)
-file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${include_root}/atomicheck/detail SYMBOLIC)
+# Each folder is one target, and uses only those above it. Only a target that links Kokkos goes
+# through nvcc or is parsed with Kokkos's headers, so none of these libraries does.
 
 add_library(atomicheck_headers INTERFACE)
 add_library(atomicheck::detail_headers ALIAS atomicheck_headers)
 set_target_properties(atomicheck_headers PROPERTIES EXPORT_NAME detail_headers)
 target_compile_features(atomicheck_headers INTERFACE cxx_std_20)
+set(include_folders ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/include)
 target_include_directories(atomicheck_headers INTERFACE
-  "$<BUILD_INTERFACE:${include_root};${CMAKE_CURRENT_SOURCE_DIR}/include;${PROJECT_SOURCE_DIR}>"
-  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  "$<BUILD_INTERFACE:${include_folders};${PROJECT_SOURCE_DIR}>" $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 
-function(add_part name)
-  add_library(atomicheck_${name} STATIC EXCLUDE_FROM_ALL ${ARGN})
-  add_library(atomicheck::detail_${name} ALIAS atomicheck_${name})
-  set_target_properties(atomicheck_${name} PROPERTIES
-    EXPORT_NAME detail_${name} POSITION_INDEPENDENT_CODE ON)
-  target_link_libraries(atomicheck_${name} PUBLIC atomicheck_headers)
-  target_compile_definitions(atomicheck_${name} PRIVATE ATOMICHECK_VERSION="${PROJECT_VERSION}")
-  # The oracles stay exact whatever the kernels are compiled with.
-  target_compile_options(atomicheck_${name} PRIVATE -fno-fast-math)
-  # The races are planned and judged in their own time, so that code is worth optimising.
-  if(NOT name STREQUAL "engine")
-    target_compile_options(atomicheck_${name} PRIVATE ${atomicheck_quick_to_compile})
-  endif()
-endfunction()
+# Races are planned and judged in their own time, so only model and engine are worth optimising.
+set(quick OPTIONS ${atomicheck_quick_to_compile})
+set(fmt LIBRARIES ${atomicheck_fmt})
 
-add_subdirectory(result)
+add_folder(support ${quick} ${fmt})
+add_folder(model)
+add_folder(hardware USES model ${quick})
+add_folder(results USES support model ${quick} ${fmt})
+add_folder(diagnosis USES results ${quick} ${fmt})
+add_folder(output USES diagnosis ${quick} ${fmt} ${atomicheck_json})
+add_folder(reader USES output ${quick} ${fmt} ${atomicheck_json} Threads::Threads)
+add_folder(isa USES hardware results ${quick})
+# The library alone needs neither CLI11 nor toml++.
 if(CLI11_FOUND)
-  add_part(command_line runner/command_line.cpp runner/program.cpp)
-  target_link_libraries(atomicheck_command_line PUBLIC atomicheck_results PRIVATE ${atomicheck_cli})
   # It runs once, and optimising CLI11 would take longer than all runs together.
-  target_compile_options(atomicheck_command_line PRIVATE -O0)
+  add_folder(cli USES results OPTIONS -O0 LIBRARIES ${atomicheck_cli})
 endif()
-file(GLOB sources CONFIGURE_DEPENDS assembly/read/*.cpp)
-add_part(readers ${sources})
-target_link_libraries(atomicheck_readers PUBLIC atomicheck_results)
+if(tomlplusplus_FOUND)
+  add_folder(config USES support ${quick} ${fmt} ${atomicheck_toml})
+  # libstdc++ follows a pattern's states by recursion. Its own limit of 100,000 overflows the stack.
+  target_compile_definitions(atomicheck_config PRIVATE _GLIBCXX_REGEX_STATE_LIMIT=16384)
+  add_folder(defects USES config results ${quick} ${fmt})
+  file(GLOB lists CONFIGURE_DEPENDS atomicheck/defects/lists/*.toml)
+  embed_texts(atomicheck_defects known_defects.toml FILES ${lists})
+endif()
 if(ATOMICHECK_GATE_ONLY)
   return()
 endif()
 
+file(GLOB_RECURSE files CONFIGURE_DEPENDS include/atomicheck/reduce_by_key.hpp include/atomicheck/detail/*.hpp)
+declare_part(reduce_by_key FILES ${files})
 add_library(atomicheck_reduce_by_key INTERFACE)
 add_library(atomicheck::reduce_by_key ALIAS atomicheck_reduce_by_key)
 set_target_properties(atomicheck_reduce_by_key PROPERTIES EXPORT_NAME reduce_by_key)
@@ -51,31 +48,40 @@ target_include_directories(atomicheck_reduce_by_key INTERFACE
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(atomicheck_reduce_by_key INTERFACE $<BUILD_INTERFACE:Kokkos::kokkos>)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS model/*.cpp subject/*.cpp engine/*.cpp)
-add_part(engine ${sources})
-target_link_libraries(atomicheck_engine PUBLIC atomicheck_results Threads::Threads)
+add_folder(backend USES hardware results HEADERS_ONLY)
+add_folder(subject USES backend ${quick})
+add_folder(engine USES subject LIBRARIES Threads::Threads)
+add_folder(checks/calls USES engine ${quick})
+add_folder(checks/call_sites USES engine ${quick})
+add_folder(checks/containers USES engine reduce_by_key ${quick})
+add_folder(checks/patterns USES engine HEADERS_ONLY)
+add_folder(checks/codegen USES engine isa OPTIONS -O0)
 
-file(GLOB sources CONFIGURE_DEPENDS family/*.cpp)
-add_part(checks ${sources})
-target_link_libraries(atomicheck_checks PUBLIC atomicheck_engine)
-
-# The families that check_type does not need.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS family/call_sites/*.cpp family/containers/*.cpp)
-add_part(applications ${sources})
-set_target_properties(atomicheck_applications PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
-target_link_libraries(atomicheck_applications PUBLIC atomicheck_checks)
-
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS user/*.cpp)
-add_library(atomicheck_core STATIC ${sources})
-target_compile_options(atomicheck_core PRIVATE
-  -fno-fast-math ${atomicheck_quick_to_compile})
+# The public headers of check_type, check_function and check_kernel, and what stands behind them.
+file(GLOB_RECURSE files CONFIGURE_DEPENDS atomicheck/user/*.?pp)
+file(GLOB public CONFIGURE_DEPENDS include/atomicheck/*.hpp)
+list(FILTER public EXCLUDE REGEX "/reduce_by_key.hpp$")
+declare_part(core FILES ${files} ${public} USES calls output)
+add_library(atomicheck_core STATIC ${files})
 add_library(atomicheck::core ALIAS atomicheck_core)
 set_target_properties(atomicheck_core PROPERTIES EXPORT_NAME core POSITION_INDEPENDENT_CODE ON)
+target_compile_options(atomicheck_core PRIVATE -fno-fast-math ${atomicheck_quick_to_compile})
 target_compile_features(atomicheck_core PUBLIC cxx_std_20)
 target_include_directories(atomicheck_core SYSTEM INTERFACE
-  "$<BUILD_INTERFACE:${include_root};${CMAKE_CURRENT_SOURCE_DIR}/include>"
-  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(atomicheck_core PRIVATE atomicheck_checks ${atomicheck_fmt}
+  "$<BUILD_INTERFACE:${include_folders}>" $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(atomicheck_core PRIVATE atomicheck_calls atomicheck_output ${atomicheck_fmt}
   INTERFACE $<BUILD_INTERFACE:Kokkos::kokkos>)
 
-add_subdirectory(runner)
+if(NOT tomlplusplus_FOUND OR NOT CLI11_FOUND)
+  return()
+endif()
+
+add_folder(reproducer USES defects output ${quick} ${fmt})
+file(GLOB pieces CONFIGURE_DEPENDS atomicheck/reproducer/pieces/* atomicheck/defects/reproducers/*)
+embed_texts(atomicheck_reproducer reproducer_pieces NAMED FILES ${pieces})
+add_folder(runner USES engine cli reproducer ${quick} ${fmt} ${atomicheck_json})
+# Its sources are compiled for each program, with that program's flags, by AddChecks.cmake.
+add_folder(suite USES runner calls call_sites containers patterns HEADERS_ONLY)
+if(ATOMICHECK_BENCHMARKS)
+  add_folder(bench USES runner reduce_by_key ${quick} ${fmt} ${atomicheck_json} benchmark::benchmark)
+endif()

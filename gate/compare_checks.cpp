@@ -9,8 +9,8 @@
 #include <set>
 #include <unordered_map>
 
-#include "atomicheck/detail/result/text.hpp"
-#include "gate/former_id.hpp"
+#include "atomicheck/reader/former_id.hpp"
+#include "atomicheck/support/text.hpp"
 #include "gate/rules.hpp"
 
 namespace atomicheck::detail::gate {

@@ -8,7 +8,7 @@
 #include <array>
 #include <cstdlib>
 
-#include "atomicheck/detail/result/text.hpp"
+#include "atomicheck/support/text.hpp"
 #include "gate/rules.hpp"
 
 namespace atomicheck::detail::gate {

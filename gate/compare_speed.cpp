@@ -6,9 +6,9 @@
 #include <functional>
 #include <tuple>
 
-#include "atomicheck/detail/result/text.hpp"
+#include "atomicheck/results/statistics.hpp"
+#include "atomicheck/support/text.hpp"
 #include "gate/compare_speed.hpp"
-#include "gate/statistics.hpp"
 
 namespace atomicheck::detail::gate {
 namespace {

@@ -5,8 +5,8 @@
 #include <map>
 #include <string>
 
+#include "atomicheck/reader/run.hpp"
 #include "gate/policy.hpp"
-#include "gate/run.hpp"
 
 namespace atomicheck::detail::gate {
 

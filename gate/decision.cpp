@@ -8,8 +8,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "atomicheck/detail/result/defect_notes.hpp"
-#include "atomicheck/detail/result/text.hpp"
+#include "atomicheck/diagnosis/defect_notes.hpp"
+#include "atomicheck/support/text.hpp"
 
 namespace atomicheck::detail::gate {
 namespace {

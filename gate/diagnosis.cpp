@@ -9,7 +9,7 @@
 #include <set>
 #include <unordered_set>
 
-#include "atomicheck/detail/result/known_defects.hpp"
+#include "atomicheck/defects/known_defects.hpp"
 
 namespace atomicheck::detail::gate {
 namespace {

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "atomicheck/detail/result/causes.hpp"
-#include "atomicheck/detail/result/defect_notes.hpp"
-#include "gate/run.hpp"
+#include "atomicheck/diagnosis/causes.hpp"
+#include "atomicheck/diagnosis/defect_notes.hpp"
+#include "atomicheck/reader/run.hpp"
 
 namespace atomicheck::detail::gate {
 

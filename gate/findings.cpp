@@ -6,8 +6,8 @@
 
 #include <algorithm>
 
-#include "atomicheck/detail/result/text.hpp"
-#include "gate/former_id.hpp"
+#include "atomicheck/reader/former_id.hpp"
+#include "atomicheck/support/text.hpp"
 
 namespace atomicheck::detail::gate {
 

@@ -7,9 +7,9 @@
 #include <tuple>
 #include <vector>
 
+#include "atomicheck/reader/run.hpp"
 #include "gate/diagnosis.hpp"
 #include "gate/policy.hpp"
-#include "gate/run.hpp"
 
 namespace atomicheck::detail::gate {
 

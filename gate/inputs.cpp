@@ -9,7 +9,7 @@
 #include <filesystem>
 #include <set>
 
-#include "atomicheck/detail/result/input_error.hpp"
+#include "atomicheck/support/input_error.hpp"
 
 namespace atomicheck::detail::gate {
 namespace {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "gate/run.hpp"
+#include "atomicheck/reader/run.hpp"
 
 namespace atomicheck::detail::gate {
 

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <set>
 
-#include "atomicheck/detail/result/known_defects.hpp"
+#include "atomicheck/defects/known_defects.hpp"
 #include "gate/rules.hpp"
 
 namespace atomicheck::detail::gate {

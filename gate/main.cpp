@@ -8,8 +8,8 @@
 #include <new>
 #include <system_error>
 
-#include "atomicheck/detail/runner/command_line.hpp"
-#include "atomicheck/detail/runner/program.hpp"
+#include "atomicheck/cli/command_line.hpp"
+#include "atomicheck/cli/program.hpp"
 #include "gate/explain/explain.hpp"
 #include "gate/inputs.hpp"
 #include "gate/outputs.hpp"

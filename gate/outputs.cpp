@@ -2,9 +2,9 @@
 
 #include "gate/outputs.hpp"
 
-#include "atomicheck/detail/result/files.hpp"
-#include "atomicheck/detail/result/input_error.hpp"
-#include "atomicheck/detail/result/own_files.hpp"
+#include "atomicheck/support/files.hpp"
+#include "atomicheck/support/input_error.hpp"
+#include "atomicheck/support/own_files.hpp"
 #include "gate/render.hpp"
 
 namespace atomicheck::detail::gate {

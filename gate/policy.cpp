@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "atomicheck/detail/result/input_error.hpp"
-#include "atomicheck/detail/result/toml_fields.hpp"
+#include "atomicheck/config/toml_fields.hpp"
+#include "atomicheck/support/input_error.hpp"
 
 namespace atomicheck::detail::gate {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "atomicheck/detail/result/pattern.hpp"
+#include "atomicheck/config/pattern.hpp"
 
 namespace atomicheck::detail::gate {
 

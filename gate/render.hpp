@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "atomicheck/detail/result/text.hpp"
+#include "atomicheck/support/text.hpp"
 #include "gate/decision.hpp"
 
 namespace atomicheck::detail::gate {

@@ -8,7 +8,7 @@
 #include <set>
 #include <unordered_set>
 
-#include "atomicheck/detail/result/text.hpp"
+#include "atomicheck/support/text.hpp"
 #include "gate/rules.hpp"
 
 namespace atomicheck::detail::gate {

@@ -25,7 +25,7 @@ target_link_libraries(atomicheck_node PUBLIC atomicheck_runner PRIVATE MPI::MPI_
 
 add_executable(atomicheck-mpi)
 target_link_libraries(atomicheck-mpi PRIVATE
-  atomicheck_mpi_checks atomicheck_node atomicheck_backend atomicheck_configuration)
+  atomicheck_mpi_checks atomicheck_calls atomicheck_node atomicheck_runtime atomicheck_configuration)
 
 # Open MPI would refuse root, and more ranks than cores.
 set(permissions OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1)
@@ -36,7 +36,7 @@ set(tests mpi.memory)
 if(ATOMICHECK_BENCHMARKS)
   add_executable(atomicheck-mpi-bench)
   target_link_libraries(atomicheck-mpi-bench PRIVATE
-    atomicheck_mpi_bench atomicheck_node atomicheck_bench_harness atomicheck_backend atomicheck_configuration)
+    atomicheck_mpi_bench atomicheck_node atomicheck_bench atomicheck_runtime atomicheck_configuration)
   add_test(NAME mpi.perf COMMAND ${two_ranks} $<TARGET_FILE:atomicheck-mpi-bench> --quick)
   set_tests_properties(mpi.perf PROPERTIES LABELS "mpi;perf")
   list(APPEND tests mpi.perf)

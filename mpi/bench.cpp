@@ -2,11 +2,11 @@
 
 // atomicheck-mpi-bench: streaming add from each rank of a host into the memory of each.
 
-#include "atomicheck/detail/subject/desul_tags.hpp"
+#include "atomicheck/bench/harness.hpp"
+#include "atomicheck/bench/program.hpp"
+#include "atomicheck/bench/stream_kernel.hpp"
+#include "atomicheck/subject/desul_tags.hpp"
 #include "mpi/windows.hpp"
-#include "perf_test/harness.hpp"
-#include "perf_test/program.hpp"
-#include "perf_test/stream_kernel.hpp"
 
 namespace atomicheck::detail::mpi {
 namespace {

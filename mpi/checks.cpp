@@ -5,12 +5,12 @@
 #include <deque>
 #include <stdexcept>
 
-#include "atomicheck/detail/engine/kernel/make_target.hpp"
-#include "atomicheck/detail/engine/kernel/two_sided_launchers.hpp"
-#include "atomicheck/detail/family/families.hpp"
-#include "atomicheck/detail/model/type_list.hpp"
-#include "atomicheck/detail/runner/run_program.hpp"
-#include "atomicheck/detail/subject/desul_ordered.hpp"
+#include "atomicheck/checks/calls/families.hpp"
+#include "atomicheck/engine/kernel/make_target.hpp"
+#include "atomicheck/engine/kernel/two_sided_launchers.hpp"
+#include "atomicheck/model/type_list.hpp"
+#include "atomicheck/runner/run_program.hpp"
+#include "atomicheck/subject/desul_ordered.hpp"
 #include "mpi/windows.hpp"
 
 namespace atomicheck::detail::mpi {

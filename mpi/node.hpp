@@ -9,9 +9,9 @@
 #include <span>
 #include <vector>
 
-#include "atomicheck/detail/backend/memory.hpp"
-#include "atomicheck/detail/engine/launch_arguments.hpp"
-#include "atomicheck/detail/runner/ranks.hpp"
+#include "atomicheck/engine/launch_arguments.hpp"
+#include "atomicheck/hardware/memory.hpp"
+#include "atomicheck/results/ranks.hpp"
 
 namespace atomicheck::detail::mpi {
 

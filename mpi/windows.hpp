@@ -12,9 +12,9 @@
 #include <string>
 #include <vector>
 
-#include "atomicheck/detail/backend/backend.hpp"
-#include "atomicheck/detail/engine/space/spaces.hpp"
-#include "atomicheck/detail/runner/backend.hpp"
+#include "atomicheck/backend/backend.hpp"
+#include "atomicheck/engine/space/spaces.hpp"
+#include "atomicheck/runner/runtime.hpp"
 #include "mpi/node.hpp"
 
 namespace atomicheck::detail::mpi {

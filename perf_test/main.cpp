@@ -2,11 +2,11 @@
 
 #include <utility>
 
-#include "atomicheck/detail/result/input_error.hpp"
-#include "atomicheck/detail/runner/backend.hpp"
-#include "atomicheck/detail/runner/worker.hpp"
-#include "perf_test/harness.hpp"
-#include "perf_test/program.hpp"
+#include "atomicheck/bench/harness.hpp"
+#include "atomicheck/bench/program.hpp"
+#include "atomicheck/runner/runtime.hpp"
+#include "atomicheck/runner/worker.hpp"
+#include "atomicheck/support/input_error.hpp"
 
 namespace atomicheck::detail::bench {
 namespace {

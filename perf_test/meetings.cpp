@@ -6,9 +6,9 @@
 #include <Kokkos_Core.hpp>
 #include <algorithm>
 
-#include "atomicheck/detail/backend/trusted.hpp"
-#include "atomicheck/detail/engine/space/spaces.hpp"
-#include "perf_test/row.hpp"
+#include "atomicheck/backend/trusted.hpp"
+#include "atomicheck/bench/row.hpp"
+#include "atomicheck/engine/space/spaces.hpp"
 
 namespace atomicheck::detail::bench {
 namespace {

@@ -2,11 +2,11 @@
 
 // Streaming add in every pair of execution space and memory, and the memory's own bandwidth.
 
-#include "atomicheck/detail/backend/backend.hpp"
-#include "atomicheck/detail/backend/runs_on_cpu.hpp"
-#include "atomicheck/detail/result/input_error.hpp"
-#include "atomicheck/detail/result/names.hpp"
-#include "perf_test/stream_kernel.hpp"
+#include "atomicheck/backend/backend.hpp"
+#include "atomicheck/backend/runs_on_cpu.hpp"
+#include "atomicheck/bench/stream_kernel.hpp"
+#include "atomicheck/results/names.hpp"
+#include "atomicheck/support/input_error.hpp"
 
 namespace atomicheck::detail::bench {
 namespace {

@@ -2,9 +2,9 @@
 
 // Instantiates the reductions and the costs of one share of the types, in every execution space.
 
-#include "atomicheck/detail/model/type_list.hpp"
-#include "perf_test/cost_rows.hpp"
-#include "perf_test/reduce_rows.hpp"
+#include "atomicheck/bench/cost_rows.hpp"
+#include "atomicheck/bench/reduce_rows.hpp"
+#include "atomicheck/model/type_list.hpp"
 
 namespace atomicheck::detail::bench {
 namespace {

@@ -25,16 +25,15 @@ endif()
 # library's templates in it are its own and not the application's copies, which have hooks.
 file(GLOB sources CONFIGURE_DEPENDS memory/*.cpp order/*.cpp rules/*.cpp launch/*.cpp hooks/*.cpp)
 file(GLOB report_sources CONFIGURE_DEPENDS report/*.cpp)
-add_library(atomicheck_race_runtime SHARED EXCLUDE_FROM_ALL
-  ${sources} ${report_sources} ../core/runner/ranks.cpp)
+add_library(atomicheck_race_runtime SHARED EXCLUDE_FROM_ALL ${sources} ${report_sources})
 set_source_files_properties(${sources} PROPERTIES UNITY_GROUP checks)
-set_source_files_properties(${report_sources} ../core/runner/ranks.cpp PROPERTIES UNITY_GROUP report)
+set_source_files_properties(${report_sources} PROPERTIES UNITY_GROUP report)
 set_target_properties(atomicheck_race_runtime PROPERTIES
   OUTPUT_NAME atomicheck-race EXPORT_NAME detail_race_runtime SOVERSION ${PROJECT_VERSION}
   UNITY_BUILD_MODE GROUP CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 target_include_directories(atomicheck_race_runtime PRIVATE include)
 target_link_libraries(atomicheck_race_runtime PRIVATE
-  $<BUILD_INTERFACE:atomicheck_lists> ${atomicheck_fmt} Threads::Threads ${CMAKE_DL_LIBS} atomic)
+  "$<BUILD_INTERFACE:atomicheck_config;atomicheck_output>" ${atomicheck_fmt} Threads::Threads ${CMAKE_DL_LIBS} atomic)
 # The checked longjmp refuses to change stacks.
 target_compile_options(atomicheck_race_runtime PRIVATE
   -O2 -fno-fast-math -ftls-model=initial-exec -fno-semantic-interposition -U_FORTIFY_SOURCE

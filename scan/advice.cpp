@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "atomicheck/detail/backend/amd_generation.hpp"
+#include "atomicheck/hardware/amd_generation.hpp"
 
 namespace atomicheck::detail::scan {
 namespace {
@@ -74,7 +74,7 @@ Names types_like(const Atomic& atomic) {
 }
 
 // Of Kokkos's call on one shared cell. 0 if the run has no such row.
-double slowest_rate(const gate::Run& run, const Target& target, const std::string& operation,
+double slowest_rate(const Run& run, const Target& target, const std::string& operation,
                     const Names& types, std::string& type) {
   double slowest = 0;
   for (const auto& [text, row] : run.rows) {
@@ -111,13 +111,13 @@ std::string advice_on(const Target& target, const Atomic& atomic) {
 }
 
 std::string measured_cost(const Target& target, const Atomic& atomic,
-                          const std::vector<gate::Run>& benchmarks) {
+                          const std::vector<Run>& benchmarks) {
   if (atomic.mechanism == Mechanism::native || atomic.means == Means::openmp) return {};
   const bool is_locked = atomic.mechanism == Mechanism::lock;
   const std::string operation = is_locked                          ? "add"
                                 : atomic.operation == "min_or_max" ? "max"
                                                                    : atomic.operation;
-  for (const gate::Run& run : benchmarks) {
+  for (const Run& run : benchmarks) {
     const bool is_arm =
         run.environment.architecture == "aarch64" || run.environment.architecture == "arm64";
     if (is_host(target.isa) && is_arm != (target.isa == Isa::arm64)) continue;

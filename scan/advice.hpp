@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "gate/run.hpp"
+#include "atomicheck/reader/run.hpp"
 #include "scan/findings.hpp"
 
 namespace atomicheck::detail::scan {
@@ -14,6 +14,6 @@ std::string advice_on(const Target& target, const Atomic& atomic);
 
 // How much slower than a native add the benchmarks found it. Empty if they have no such row.
 std::string measured_cost(const Target& target, const Atomic& atomic,
-                          const std::vector<gate::Run>& benchmarks);
+                          const std::vector<Run>& benchmarks);
 
 }  // namespace atomicheck::detail::scan

@@ -11,8 +11,8 @@
 #include <ranges>
 #include <stdexcept>
 
-#include "atomicheck/detail/result/input_error.hpp"
-#include "atomicheck/detail/result/text.hpp"
+#include "atomicheck/support/input_error.hpp"
+#include "atomicheck/support/text.hpp"
 #include "scan/code/operands.hpp"
 
 namespace atomicheck::detail::scan {

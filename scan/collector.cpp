@@ -9,8 +9,8 @@
 #include <set>
 #include <utility>
 
-#include "atomicheck/detail/assembly/host.hpp"
-#include "atomicheck/detail/result/input_error.hpp"
+#include "atomicheck/isa/host.hpp"
+#include "atomicheck/support/input_error.hpp"
 #include "scan/names.hpp"
 
 namespace atomicheck::detail::scan {

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "atomicheck/detail/result/tool.hpp"
+#include "atomicheck/support/tool.hpp"
 #include "scan/findings.hpp"
 
 namespace atomicheck::detail::scan {

@@ -8,7 +8,7 @@
 #include <tuple>
 #include <vector>
 
-#include "atomicheck/detail/result/text.hpp"
+#include "atomicheck/support/text.hpp"
 #include "scan/code/atomics.hpp"
 
 namespace atomicheck::detail::scan {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "atomicheck/detail/backend/memory_promises.hpp"
+#include "atomicheck/hardware/memory_promises.hpp"
 #include "scan/binary.hpp"
 #include "scan/code/operands.hpp"
 

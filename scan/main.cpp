@@ -2,10 +2,10 @@
 
 #include <cstdio>
 
-#include "atomicheck/detail/result/files.hpp"
-#include "atomicheck/detail/result/results_file.hpp"
-#include "atomicheck/detail/runner/command_line.hpp"
-#include "atomicheck/detail/runner/program.hpp"
+#include "atomicheck/cli/command_line.hpp"
+#include "atomicheck/cli/program.hpp"
+#include "atomicheck/output/results_file.hpp"
+#include "atomicheck/support/files.hpp"
 #include "scan/hazards.hpp"
 #include "scan/output.hpp"
 #include "scan/readers.hpp"
@@ -51,11 +51,11 @@ int run(int argc, char** argv) {
   write_unfinished("the scan was stopped before its end, as by a time limit");
 
   Findings findings;
-  gate::TextPool texts;
-  std::vector<gate::Run> benchmarks;
+  TextPool texts;
+  std::vector<Run> benchmarks;
   try {
-    benchmarks = gate::read_runs(benchmark_files, 0, texts);
-    for (const gate::Run& benchmark : benchmarks) {
+    benchmarks = read_runs(benchmark_files, 0, texts);
+    for (const Run& benchmark : benchmarks) {
       if (!benchmark.is_benchmark)
         throw InputError(benchmark.path + " is not from atomicheck-bench");
     }

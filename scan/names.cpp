@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <memory>
 
-#include "atomicheck/detail/result/tool.hpp"
+#include "atomicheck/support/tool.hpp"
 #include "scan/code/operands.hpp"
 
 namespace atomicheck::detail::scan {

@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "atomicheck/detail/result/tool.hpp"
+#include "atomicheck/support/tool.hpp"
 
 namespace atomicheck::detail::scan {
 

@@ -9,7 +9,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "atomicheck/detail/backend/amd_generation.hpp"
+#include "atomicheck/hardware/amd_generation.hpp"
 #include "scan/advice.hpp"
 #include "scan/names.hpp"
 
@@ -86,7 +86,7 @@ std::vector<Instantiations> in_order_of_interest(const Findings& findings) {
 }
 
 // Leaves out the sentences that were said, and adds its own to them.
-std::string kernel_text(const Instantiations& group, const std::vector<gate::Run>& benchmarks,
+std::string kernel_text(const Instantiations& group, const std::vector<Run>& benchmarks,
                         Names& said) {
   const Kernel& kernel = group.first;
   std::string text =
@@ -109,7 +109,7 @@ std::string kernel_text(const Instantiations& group, const std::vector<gate::Run
 
 }  // namespace
 
-std::string findings_text(const Findings& findings, const std::vector<gate::Run>& benchmarks) {
+std::string findings_text(const Findings& findings, const std::vector<Run>& benchmarks) {
   std::string text;
   Names said;
   std::map<Mechanism, std::size_t> kernels;

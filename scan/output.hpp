@@ -4,14 +4,14 @@
 #include <string>
 #include <vector>
 
-#include "atomicheck/detail/result/report.hpp"
-#include "gate/run.hpp"
+#include "atomicheck/reader/run.hpp"
+#include "atomicheck/results/report.hpp"
 #include "scan/findings.hpp"
 
 namespace atomicheck::detail::scan {
 
 // The worst kernels first. The last line says what was read.
-std::string findings_text(const Findings& findings, const std::vector<gate::Run>& benchmarks);
+std::string findings_text(const Findings& findings, const std::vector<Run>& benchmarks);
 
 // It has no verdict if some code was not read.
 Report report_of(const Findings& findings);

@@ -7,7 +7,7 @@
 #include <set>
 #include <utility>
 
-#include "atomicheck/detail/result/source_lines.hpp"
+#include "atomicheck/support/source_lines.hpp"
 #include "scan/code/operands.hpp"
 #include "scan/readers.hpp"
 #include "scan/scratch.hpp"

@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "atomicheck/detail/assembly/host.hpp"
+#include "atomicheck/isa/host.hpp"
 #include "scan/code/operands.hpp"
 #include "scan/objdump.hpp"
 #include "scan/readers.hpp"

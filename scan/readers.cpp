@@ -6,9 +6,9 @@
 
 #include <stdexcept>
 
-#include "atomicheck/detail/result/files.hpp"
-#include "atomicheck/detail/result/input_error.hpp"
-#include "atomicheck/detail/result/source_lines.hpp"
+#include "atomicheck/support/files.hpp"
+#include "atomicheck/support/input_error.hpp"
+#include "atomicheck/support/source_lines.hpp"
 #include "scan/scratch.hpp"
 
 namespace atomicheck::detail::scan {

@@ -12,7 +12,7 @@
 #include <string_view>
 #include <system_error>
 
-#include "atomicheck/detail/result/tool.hpp"
+#include "atomicheck/support/tool.hpp"
 
 namespace atomicheck::detail::scan {
 namespace {

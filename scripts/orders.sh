@@ -28,7 +28,7 @@ cross_compile() {
   local compiler source
   read -ra compiler <<<"${cross_compilers[$1]}"
   for source in $2; do
-    "${compiler[@]}" -std=c++20 -O2 -S -fPIE -fopenmp -fno-stack-protector -I"$codegen_build/core/include" \
+    "${compiler[@]}" -std=c++20 -O2 -S -fPIE -fopenmp -fno-stack-protector -I"$root/core" \
       -DATOMICHECK_TYPES='""' "${@:3}" "$root/unit_test/codegen/$source.cpp" -o - || return
   done
 }

@@ -9,10 +9,10 @@
 #include <cstdlib>
 #include <functional>
 
-#include "atomicheck/detail/result/input_error.hpp"
-#include "atomicheck/detail/runner/program.hpp"
-#include "atomicheck/detail/runner/run_program.hpp"
-#include "atomicheck/detail/runner/session.hpp"
+#include "atomicheck/cli/program.hpp"
+#include "atomicheck/runner/run_program.hpp"
+#include "atomicheck/runner/session.hpp"
+#include "atomicheck/support/input_error.hpp"
 #include "unit_test/gtest_report.hpp"
 
 namespace atomicheck::detail {

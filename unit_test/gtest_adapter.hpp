@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #pragma once
 
-#include "atomicheck/detail/runner/run_program.hpp"
+#include "atomicheck/runner/run_program.hpp"
 
 namespace atomicheck::detail {
 

@@ -8,10 +8,10 @@
 #include <filesystem>
 #include <limits>
 
-#include "atomicheck/detail/result/files.hpp"
-#include "atomicheck/detail/result/input_error.hpp"
-#include "atomicheck/detail/result/own_files.hpp"
-#include "atomicheck/detail/runner/command_line.hpp"
+#include "atomicheck/cli/command_line.hpp"
+#include "atomicheck/support/files.hpp"
+#include "atomicheck/support/input_error.hpp"
+#include "atomicheck/support/own_files.hpp"
 
 namespace atomicheck::detail {
 namespace {

@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "atomicheck/detail/runner/options.hpp"
+#include "atomicheck/runner/options.hpp"
 
 namespace atomicheck::detail {
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "atomicheck/detail/suite/catalog.hpp"
+#include "atomicheck/suite/catalog.hpp"
 #include "unit_test/codegen/own_checks.hpp"
 #include "unit_test/gtest_adapter.hpp"
 #include "unit_test/gtest_report.hpp"

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "gate/run.hpp"
+#include "atomicheck/reader/run.hpp"
 
 namespace atomicheck::detail::gate {
 

@@ -10,10 +10,10 @@
 #include <iterator>
 #include <sstream>
 
-#include "atomicheck/detail/model/operations.hpp"
-#include "atomicheck/detail/result/input_error.hpp"
-#include "atomicheck/detail/result/names.hpp"
-#include "atomicheck/detail/result/operations_used.hpp"
+#include "atomicheck/model/operations.hpp"
+#include "atomicheck/results/names.hpp"
+#include "atomicheck/results/operations_used.hpp"
+#include "atomicheck/support/input_error.hpp"
 
 namespace atomicheck::detail::gate {
 namespace {

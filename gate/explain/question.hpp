@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "atomicheck/detail/result/report.hpp"
+#include "atomicheck/results/report.hpp"
 
 namespace atomicheck::detail::gate {
 

@@ -8,9 +8,9 @@
 #include <algorithm>
 #include <set>
 
-#include "atomicheck/detail/result/names.hpp"
-#include "atomicheck/detail/result/operations_used.hpp"
-#include "atomicheck/detail/result/summary.hpp"
+#include "atomicheck/output/summary.hpp"
+#include "atomicheck/results/names.hpp"
+#include "atomicheck/results/operations_used.hpp"
 #include "gate/explain/answer.hpp"
 #include "gate/findings.hpp"
 

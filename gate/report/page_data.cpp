@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <set>
 
-#include "atomicheck/detail/result/json.hpp"
-#include "atomicheck/detail/result/names.hpp"
+#include "atomicheck/output/json.hpp"
+#include "atomicheck/results/names.hpp"
 
 namespace atomicheck::detail::gate {
 namespace {

@@ -3,7 +3,7 @@
 // Runs the launch of check_kernel in a child process. Neither its writes nor its findings reach the
 // application, which gets an answer through a pipe.
 
-#include "atomicheck/detail/user/kernel/rehearsal.hpp"
+#include "atomicheck/user/kernel/rehearsal.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>

@@ -10,7 +10,7 @@
 #include <new>
 #include <vector>
 
-#include "atomicheck/detail/user/kernel/rehearsal.hpp"
+#include "atomicheck/user/kernel/rehearsal.hpp"
 #include "race/memory/record.hpp"
 
 namespace atomicheck::race {

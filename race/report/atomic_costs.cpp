@@ -10,7 +10,7 @@
 #include <map>
 #include <tuple>
 
-#include "atomicheck/detail/result/text.hpp"
+#include "atomicheck/support/text.hpp"
 #include "race/report/finding.hpp"
 #include "race/report/symbols.hpp"
 #include "race/rules/atomic_costs.hpp"

@@ -9,7 +9,7 @@
 #include <map>
 #include <tuple>
 
-#include "atomicheck/detail/result/text.hpp"
+#include "atomicheck/support/text.hpp"
 #include "race/launch/launch.hpp"
 #include "race/report/symbols.hpp"
 #include "race/report/wording.hpp"

@@ -6,8 +6,8 @@
 
 #include <algorithm>
 
-#include "atomicheck/detail/result/input_error.hpp"
-#include "atomicheck/detail/result/text.hpp"
+#include "atomicheck/support/input_error.hpp"
+#include "atomicheck/support/text.hpp"
 
 namespace atomicheck::race {
 namespace {

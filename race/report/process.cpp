@@ -17,9 +17,9 @@
 #include <set>
 #include <thread>
 
-#include "atomicheck/detail/result/results_file.hpp"
-#include "atomicheck/detail/result/text.hpp"
-#include "atomicheck/detail/runner/ranks.hpp"
+#include "atomicheck/output/results_file.hpp"
+#include "atomicheck/results/ranks.hpp"
+#include "atomicheck/support/text.hpp"
 #include "race/launch/trial.hpp"
 #include "race/report/settings.hpp"
 #include "race/report/summary.hpp"

@@ -8,8 +8,8 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "atomicheck/detail/result/input_error.hpp"
 #include "atomicheck/race_check/runtime.hpp"
+#include "atomicheck/support/input_error.hpp"
 #include "race/report/gpus.hpp"
 
 namespace atomicheck::race {

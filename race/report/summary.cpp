@@ -9,7 +9,7 @@
 #include <map>
 #include <set>
 
-#include "atomicheck/detail/result/text.hpp"
+#include "atomicheck/support/text.hpp"
 #include "race/launch/launch.hpp"
 #include "race/report/atomic_costs.hpp"
 #include "race/report/settings.hpp"

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "atomicheck/detail/result/report.hpp"
+#include "atomicheck/results/report.hpp"
 #include "race/report/waivers.hpp"
 
 namespace atomicheck::race {

@@ -10,7 +10,7 @@
 #include <map>
 #include <optional>
 
-#include "atomicheck/detail/result/tool.hpp"
+#include "atomicheck/support/tool.hpp"
 #include "race/launch/launch.hpp"
 
 namespace atomicheck::race {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "atomicheck/detail/result/source_lines.hpp"
+#include "atomicheck/support/source_lines.hpp"
 #include "race/memory/sites.hpp"
 
 namespace atomicheck::race {

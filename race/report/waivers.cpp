@@ -7,8 +7,8 @@
 
 #include <algorithm>
 
-#include "atomicheck/detail/result/text.hpp"
-#include "atomicheck/detail/result/toml_fields.hpp"
+#include "atomicheck/config/toml_fields.hpp"
+#include "atomicheck/support/text.hpp"
 
 namespace atomicheck::race {
 namespace {

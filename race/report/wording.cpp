@@ -6,7 +6,7 @@
 
 #include <tuple>
 
-#include "atomicheck/detail/result/text.hpp"
+#include "atomicheck/support/text.hpp"
 #include "race/report/finding.hpp"
 #include "race/report/view_type.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <cctype>
 
-#include "atomicheck/detail/assembly/host.hpp"
+#include "atomicheck/isa/host.hpp"
 #include "scan/code/operands.hpp"
 
 namespace atomicheck::detail::scan {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "atomicheck/detail/assembly/host.hpp"
+#include "atomicheck/isa/host.hpp"
 #include "scan/code/operands.hpp"
 
 namespace atomicheck::detail::scan {

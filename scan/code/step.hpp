@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "atomicheck/detail/assembly/assembly.hpp"
+#include "atomicheck/isa/assembly.hpp"
 
 namespace atomicheck::detail::scan {
 

@@ -2,7 +2,7 @@
 
 // Instructions that are or may be atomics, of a kind that no reader here knows.
 
-#include "atomicheck/detail/assembly/host.hpp"
+#include "atomicheck/isa/host.hpp"
 #include "scan/code/atomics.hpp"
 #include "scan/code/operands.hpp"
 

@@ -1,12 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-# The reader needs no GPU toolchain, so its own tests run in every build.
-file(GLOB rules CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/core/assembly/*.cpp)
-add_library(atomicheck_codegen_rules STATIC ${rules})
-target_link_libraries(atomicheck_codegen_rules PUBLIC atomicheck_engine atomicheck_readers)
-target_compile_options(atomicheck_codegen_rules PRIVATE ${atomicheck_quick_to_compile})
-
 # Never built. It tells clang-tidy and editors how to read the sources that only a GPU build has.
-add_library(atomicheck_gpu_sources OBJECT EXCLUDE_FROM_ALL main.cpp ${PROJECT_SOURCE_DIR}/core/suite/libraries/device_library.cpp)
+add_library(atomicheck_gpu_sources OBJECT EXCLUDE_FROM_ALL main.cpp ${PROJECT_SOURCE_DIR}/core/atomicheck/suite/libraries/device_library.cpp)
 target_link_libraries(atomicheck_gpu_sources PRIVATE atomicheck_headers Kokkos::kokkos)
 target_compile_definitions(atomicheck_gpu_sources PRIVATE
   ATOMICHECK_ARCHITECTURES="" ATOMICHECK_PLANTED=false ATOMICHECK_LIBRARY_LAUNCH=launch_in_a)
@@ -65,7 +59,7 @@ function(add_codegen_program name planted)
   target_compile_definitions(${name} PRIVATE
     ATOMICHECK_ARCHITECTURES="${architectures}" ATOMICHECK_PLANTED=${planted})
   target_link_libraries(${name} PRIVATE
-    atomicheck_codegen_rules atomicheck_gtest_adapter atomicheck_configuration)
+    atomicheck_codegen atomicheck_gtest_adapter atomicheck_configuration)
   add_dependencies(${name} atomicheck_assemblies)
 endfunction()
 

@@ -54,16 +54,11 @@ set_target_properties(atomicheck_own_assembly PROPERTIES EXPORT_COMPILE_COMMANDS
 add_library(atomicheck_own_checks STATIC own_checks.cpp)
 target_compile_definitions(atomicheck_own_checks PRIVATE ATOMICHECK_HOST_SPACE="${host_space}")
 target_compile_options(atomicheck_own_checks PRIVATE -O0)
-target_link_libraries(atomicheck_own_checks PRIVATE atomicheck_codegen_rules atomicheck_own_assembly)
+target_link_libraries(atomicheck_own_checks PRIVATE atomicheck_codegen atomicheck_own_assembly)
 target_link_libraries(atomicheck PRIVATE atomicheck_own_checks)
 target_compile_definitions(atomicheck PRIVATE ATOMICHECK_OWN_INSTRUCTIONS)
-
-file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/core/assembly/herd/*.cpp)
-add_library(atomicheck_herd STATIC EXCLUDE_FROM_ALL ${sources})
-target_link_libraries(atomicheck_herd PUBLIC atomicheck_codegen_rules)
-target_compile_options(atomicheck_herd PRIVATE -O0)
 
 # The lanes arm64 and ppc64le build it, and give it their assembly.
 add_executable(atomicheck-cross-codegen EXCLUDE_FROM_ALL cross_main.cpp)
 target_compile_options(atomicheck-cross-codegen PRIVATE -O0)
-target_link_libraries(atomicheck-cross-codegen PRIVATE atomicheck_herd atomicheck_gtest_adapter atomicheck_configuration)
+target_link_libraries(atomicheck-cross-codegen PRIVATE atomicheck_codegen atomicheck_gtest_adapter atomicheck_configuration)

@@ -7,7 +7,7 @@
 #include <list>
 #include <set>
 
-#include "atomicheck/detail/assembly/herd/checks.hpp"
+#include "atomicheck/checks/codegen/herd/checks.hpp"
 #include "unit_test/codegen/program.hpp"
 
 namespace atomicheck::detail::codegen {

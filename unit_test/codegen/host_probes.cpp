@@ -5,9 +5,9 @@
 
 #include <utility>
 
-#include "atomicheck/detail/assembly/probe.hpp"
-#include "atomicheck/detail/subject/kokkos_functions.hpp"
-#include "atomicheck/detail/suite/chosen_types.hpp"
+#include "atomicheck/isa/probe.hpp"
+#include "atomicheck/subject/kokkos_functions.hpp"
+#include "atomicheck/suite/chosen_types.hpp"
 
 namespace atomicheck::detail::codegen {
 

@@ -5,9 +5,9 @@
 
 #include <utility>
 
-#include "atomicheck/detail/engine/kernel/litmus_thread.hpp"
-#include "atomicheck/detail/engine/litmus/tests.hpp"
-#include "atomicheck/detail/subject/synchronisation.hpp"
+#include "atomicheck/engine/kernel/litmus_thread.hpp"
+#include "atomicheck/engine/litmus/tests.hpp"
+#include "atomicheck/subject/synchronisation.hpp"
 
 namespace atomicheck::detail::codegen {
 

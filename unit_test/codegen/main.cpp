@@ -6,7 +6,7 @@
 #include <optional>
 #include <sstream>
 
-#include "atomicheck/detail/assembly/rules.hpp"
+#include "atomicheck/isa/rules.hpp"
 #include "unit_test/codegen/program.hpp"
 
 namespace atomicheck::detail::codegen {

@@ -9,7 +9,7 @@
 #include <tuple>
 #include <type_traits>
 
-#include "atomicheck/detail/assembly/probe.hpp"
+#include "atomicheck/isa/probe.hpp"
 
 namespace atomicheck::detail::codegen {
 

@@ -2,7 +2,7 @@
 
 #include "unit_test/codegen/own_checks.hpp"
 
-#include "atomicheck/detail/assembly/host_checks.hpp"
+#include "atomicheck/checks/codegen/host_checks.hpp"
 
 namespace atomicheck::detail::codegen {
 

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "atomicheck/detail/engine/check.hpp"
+#include "atomicheck/engine/check.hpp"
 
 namespace atomicheck::detail::codegen {
 

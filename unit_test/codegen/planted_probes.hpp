@@ -3,7 +3,7 @@
 
 #include <Kokkos_Core.hpp>
 
-#include "atomicheck/detail/assembly/probe.hpp"
+#include "atomicheck/isa/probe.hpp"
 
 namespace atomicheck::detail::codegen {
 

@@ -5,10 +5,10 @@
 #include <Kokkos_Core.hpp>
 #include <utility>
 
-#include "atomicheck/detail/assembly/probe.hpp"
-#include "atomicheck/detail/model/type_list.hpp"
-#include "atomicheck/detail/subject/desul_ordered.hpp"
-#include "atomicheck/detail/subject/kokkos_functions.hpp"
+#include "atomicheck/isa/probe.hpp"
+#include "atomicheck/model/type_list.hpp"
+#include "atomicheck/subject/desul_ordered.hpp"
+#include "atomicheck/subject/kokkos_functions.hpp"
 #include "unit_test/codegen/planted_probes.hpp"
 
 namespace atomicheck::detail::codegen {

@@ -5,9 +5,9 @@
 
 #include <filesystem>
 
-#include "atomicheck/detail/result/files.hpp"
-#include "atomicheck/detail/result/input_error.hpp"
-#include "atomicheck/detail/runner/backend.hpp"
+#include "atomicheck/runner/runtime.hpp"
+#include "atomicheck/support/files.hpp"
+#include "atomicheck/support/input_error.hpp"
 #include "unit_test/gtest_adapter.hpp"
 #include "unit_test/gtest_report.hpp"
 

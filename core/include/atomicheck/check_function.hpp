@@ -6,9 +6,9 @@
 #include <type_traits>
 #include <vector>
 
-#include "atomicheck/detail/user/prepare_function.hpp"
 #include "atomicheck/type_options.hpp"
 #include "atomicheck/type_report.hpp"
+#include "atomicheck/user/prepare_function.hpp"
 
 namespace atomicheck {
 

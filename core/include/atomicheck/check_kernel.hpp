@@ -5,8 +5,8 @@
 #include <string>
 #include <utility>
 
-#include "atomicheck/detail/user/kernel/prepare_kernel.hpp"
 #include "atomicheck/kernel_report.hpp"
+#include "atomicheck/user/kernel/prepare_kernel.hpp"
 
 namespace atomicheck {
 

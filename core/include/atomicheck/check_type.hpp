@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "atomicheck/detail/user/prepare_type.hpp"
 #include "atomicheck/type_options.hpp"
 #include "atomicheck/type_report.hpp"
+#include "atomicheck/user/prepare_type.hpp"
 
 namespace atomicheck {
 

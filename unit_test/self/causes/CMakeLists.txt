@@ -41,7 +41,7 @@ plant(Kokkos_ScatterView.hpp "(Kokkos::atomic_(add|max)\\()&value"
   "\\1PLANTED_CELL(\"scatter_view\", \"\\2\", ValueType, &value)")
 
 include_directories(SYSTEM BEFORE ${headers})
-_atomicheck_add_backend(atomicheck-faulty)
+_atomicheck_add_runtime(atomicheck-faulty)
 _atomicheck_add_suite(atomicheck-faulty ${PROJECT_SOURCE_DIR}/unit_test/main.cpp char int double complex_double)
 target_link_libraries(atomicheck-faulty PRIVATE atomicheck_gtest_adapter)
 

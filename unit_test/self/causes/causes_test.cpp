@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "atomicheck/detail/result/causes.hpp"
+#include "atomicheck/diagnosis/causes.hpp"
 
 #include <gmock/gmock.h>
 
-#include "atomicheck/detail/result/defect_notes.hpp"
-#include "atomicheck/detail/result/names.hpp"
+#include "atomicheck/diagnosis/defect_notes.hpp"
+#include "atomicheck/results/names.hpp"
 
 namespace atomicheck::detail {
 namespace {

@@ -10,8 +10,8 @@
 #include <map>
 #include <set>
 
-#include "atomicheck/detail/model/random.hpp"
-#include "atomicheck/detail/result/text.hpp"
+#include "atomicheck/model/random.hpp"
+#include "atomicheck/support/text.hpp"
 #include "unit_test/self/causes/reproducer_builds.hpp"
 
 namespace atomicheck::testing {

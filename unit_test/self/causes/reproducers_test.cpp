@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "atomicheck/detail/reproducer/reproducers.hpp"
+#include "atomicheck/reproducer/reproducers.hpp"
 
 #include <gmock/gmock.h>
 
 #include <iostream>
 
-#include "atomicheck/detail/reproducer/source.hpp"
+#include "atomicheck/reproducer/source.hpp"
 #include "unit_test/self/causes/reproducer_builds.hpp"
 
 namespace atomicheck::testing {

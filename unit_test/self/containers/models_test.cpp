@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "atomicheck/detail/family/containers/loan.hpp"
-#include "atomicheck/detail/family/containers/sequence.hpp"
+#include "atomicheck/checks/containers/loan.hpp"
+#include "atomicheck/checks/containers/sequence.hpp"
 
 namespace atomicheck::detail::containers {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <gtest/gtest.h>
 
-#include "atomicheck/detail/assembly/rules.hpp"
+#include "atomicheck/isa/rules.hpp"
 
 namespace atomicheck::detail::codegen {
 namespace {

@@ -2,13 +2,13 @@
 
 // A concurrent check passes only with evidence. The launchers here play the threads themselves.
 
-#include "atomicheck/detail/engine/evidence.hpp"
+#include "atomicheck/engine/evidence.hpp"
 
 #include <gmock/gmock.h>
 
-#include "atomicheck/detail/engine/litmus/search.hpp"
-#include "atomicheck/detail/engine/race.hpp"
-#include "atomicheck/detail/family/families.hpp"
+#include "atomicheck/checks/calls/families.hpp"
+#include "atomicheck/engine/litmus/search.hpp"
+#include "atomicheck/engine/race.hpp"
 #include "unit_test/self/engine/fake_space.hpp"
 #include "unit_test/self/engine/sample_targets.hpp"
 

@@ -3,7 +3,7 @@
 
 // A space and a clock that a test drives, so that the rules of evidence need no real race.
 
-#include "atomicheck/detail/engine/space/host_space.hpp"
+#include "atomicheck/engine/space/host_space.hpp"
 
 namespace atomicheck::detail {
 

@@ -4,7 +4,7 @@
 
 #include <gtest/gtest.h>
 
-#include "atomicheck/detail/assembly/assembly.hpp"
+#include "atomicheck/isa/assembly.hpp"
 
 namespace atomicheck::detail::codegen {
 namespace {

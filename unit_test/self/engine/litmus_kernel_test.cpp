@@ -5,8 +5,8 @@
 
 #include <gtest/gtest.h>
 
-#include "atomicheck/detail/engine/kernel/atomic_litmus_test.hpp"
-#include "atomicheck/detail/subject/synchronisation.hpp"
+#include "atomicheck/engine/kernel/atomic_litmus_test.hpp"
+#include "atomicheck/subject/synchronisation.hpp"
 
 namespace atomicheck::detail {
 namespace {

@@ -8,9 +8,9 @@
 #include <numeric>
 #include <set>
 
-#include "atomicheck/detail/engine/litmus/settings.hpp"
-#include "atomicheck/detail/engine/litmus/tests.hpp"
-#include "atomicheck/detail/engine/space/host_space.hpp"
+#include "atomicheck/engine/litmus/settings.hpp"
+#include "atomicheck/engine/litmus/tests.hpp"
+#include "atomicheck/engine/space/host_space.hpp"
 
 namespace atomicheck::detail {
 namespace {

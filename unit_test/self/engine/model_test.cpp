@@ -7,8 +7,8 @@
 #include <cmath>
 #include <set>
 
-#include "atomicheck/detail/model/edge_values.hpp"
-#include "atomicheck/detail/model/promise.hpp"
+#include "atomicheck/model/edge_values.hpp"
+#include "atomicheck/model/promise.hpp"
 #include "unit_test/self/engine/sample_targets.hpp"
 
 namespace atomicheck::detail {

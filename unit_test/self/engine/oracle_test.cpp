@@ -7,10 +7,10 @@
 #include <functional>
 #include <numeric>
 
-#include "atomicheck/detail/engine/oracle/expectations.hpp"
-#include "atomicheck/detail/engine/oracle/history.hpp"
-#include "atomicheck/detail/engine/plan/plan.hpp"
-#include "atomicheck/detail/model/promise.hpp"
+#include "atomicheck/engine/oracle/expectations.hpp"
+#include "atomicheck/engine/oracle/history.hpp"
+#include "atomicheck/engine/plan/plan.hpp"
+#include "atomicheck/model/promise.hpp"
 #include "unit_test/self/engine/sample_targets.hpp"
 
 namespace atomicheck::detail {

@@ -4,9 +4,9 @@
 
 #include <gmock/gmock.h>
 
-#include "atomicheck/detail/backend/memory_promises.hpp"
-#include "atomicheck/detail/engine/plan/plan.hpp"
-#include "atomicheck/detail/family/promised.hpp"
+#include "atomicheck/checks/calls/promised.hpp"
+#include "atomicheck/engine/plan/plan.hpp"
+#include "atomicheck/hardware/memory_promises.hpp"
 #include "unit_test/self/engine/fake_space.hpp"
 #include "unit_test/self/engine/sample_targets.hpp"
 

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "atomicheck/detail/engine/space/host_space.hpp"
-#include "atomicheck/detail/model/describe_type.hpp"
-#include "atomicheck/detail/subject/kokkos_functions.hpp"
+#include "atomicheck/engine/space/host_space.hpp"
+#include "atomicheck/model/describe_type.hpp"
+#include "atomicheck/subject/kokkos_functions.hpp"
 
 namespace atomicheck::detail {
 namespace {

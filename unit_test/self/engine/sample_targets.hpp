@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "atomicheck/detail/engine/target.hpp"
+#include "atomicheck/engine/target.hpp"
 
 namespace atomicheck::detail {
 

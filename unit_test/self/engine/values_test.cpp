@@ -7,7 +7,7 @@
 #include <cstring>
 #include <vector>
 
-#include "atomicheck/detail/family/families.hpp"
+#include "atomicheck/checks/calls/families.hpp"
 #include "unit_test/self/engine/sample_targets.hpp"
 
 namespace atomicheck::detail {

@@ -4,9 +4,9 @@
 
 #include <gtest/gtest.h>
 
-#include "perf_test/cost_rows.hpp"
-#include "perf_test/strategies.hpp"
-#include "perf_test/stream_kernel.hpp"
+#include "atomicheck/bench/cost_rows.hpp"
+#include "atomicheck/bench/strategies.hpp"
+#include "atomicheck/bench/stream_kernel.hpp"
 
 namespace atomicheck::detail::bench {
 namespace {

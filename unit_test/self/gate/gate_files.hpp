@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "atomicheck/detail/result/json.hpp"
+#include "atomicheck/output/json.hpp"
 #include "unit_test/self/program.hpp"
 
 namespace atomicheck::testing {

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "atomicheck/detail/result/known_defects.hpp"
+#include "atomicheck/defects/known_defects.hpp"
 
 #include <gmock/gmock.h>
 
-#include "atomicheck/detail/result/input_error.hpp"
-#include "atomicheck/detail/result/summary.hpp"
-#include "atomicheck/detail/result/text.hpp"
+#include "atomicheck/output/summary.hpp"
+#include "atomicheck/support/input_error.hpp"
+#include "atomicheck/support/text.hpp"
 #include "unit_test/self/gate/gate_files.hpp"
 
 namespace atomicheck::detail {

@@ -5,7 +5,7 @@
 #include <fstream>
 #include <set>
 
-#include "atomicheck/detail/result/report.hpp"
+#include "atomicheck/results/report.hpp"
 #include "unit_test/self/gate/gate_files.hpp"
 
 namespace atomicheck::testing {

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "atomicheck/detail/result/pattern.hpp"
+#include "atomicheck/config/pattern.hpp"
 
 #include <gmock/gmock.h>
 
-#include "atomicheck/detail/result/input_error.hpp"
+#include "atomicheck/support/input_error.hpp"
 
 namespace atomicheck::detail {
 namespace {

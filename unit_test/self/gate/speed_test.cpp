@@ -2,8 +2,8 @@
 
 // Benchmark rows against those of a baseline.
 
-#include "atomicheck/detail/model/random.hpp"
-#include "gate/statistics.hpp"
+#include "atomicheck/model/random.hpp"
+#include "atomicheck/results/statistics.hpp"
 #include "unit_test/self/gate/gate_files.hpp"
 
 namespace atomicheck::testing {
@@ -100,13 +100,13 @@ TEST(GateSpeed, AFastBuildDoesNotHideASlowOne) {
 }
 
 TEST(GateSpeed, TheRankTestIsExactAndKeepsItsLevel) {
-  using detail::gate::p_value;
+  using detail::p_value;
   EXPECT_DOUBLE_EQ(p_value({{{1, 2, 3}, {4, 5, 6}}}), 1.0 / 20);
   EXPECT_DOUBLE_EQ(p_value({{{1, 2, 5}, {3, 4, 6}}}), 4.0 / 20);
   EXPECT_DOUBLE_EQ(p_value({{{1, 1}, {1, 1}}}), 1);
   // No win or one, among the 2 and 6 arrangements of two strata.
   EXPECT_DOUBLE_EQ(p_value({{{1}, {2}}, {{10, 30}, {20, 40}}}), 3.0 / 12);
-  EXPECT_THAT(detail::gate::holm_significant({0.04, 0.01, 0.03}, 0.05),
+  EXPECT_THAT(detail::holm_significant({0.04, 0.01, 0.03}, 0.05),
               ::testing::ElementsAre(false, true, false));
   detail::Random random(1);
   for (const int size : {11, 40}) {

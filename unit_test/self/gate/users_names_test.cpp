@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "atomicheck/detail/result/check_id.hpp"
-#include "atomicheck/detail/result/text.hpp"
+#include "atomicheck/results/check_id.hpp"
+#include "atomicheck/support/text.hpp"
 #include "unit_test/self/gate/gate_files.hpp"
 
 namespace atomicheck::testing {

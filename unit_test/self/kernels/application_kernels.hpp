@@ -12,7 +12,7 @@
 #include <set>
 #include <vector>
 
-#include "atomicheck/detail/model/random.hpp"
+#include "atomicheck/model/random.hpp"
 
 namespace atomicheck::testing {
 

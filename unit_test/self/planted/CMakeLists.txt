@@ -1,11 +1,11 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 add_executable(atomicheck-planted main.cpp planted_faults.cpp)
-target_link_libraries(atomicheck-planted PRIVATE atomicheck_gtest_adapter atomicheck_backend atomicheck_configuration)
+target_link_libraries(atomicheck-planted PRIVATE atomicheck_calls atomicheck_gtest_adapter atomicheck_runtime atomicheck_configuration)
 _atomicheck_add_shares(atomicheck-planted types.cpp 16)
 _atomicheck_add_kernels(atomicheck_planted_ordering fences.cpp ordered_calls.cpp FOR atomicheck-planted)
 
 add_executable(atomicheck-expect-caught expect_caught.cpp)
-target_link_libraries(atomicheck-expect-caught PRIVATE atomicheck_results atomicheck_test_programs)
+target_link_libraries(atomicheck-expect-caught PRIVATE atomicheck_output atomicheck_test_programs)
 
 # One test for each family, so that ctest shows which has gone blind. Further arguments name the
 # faults that may end in a hang or a crash, or are `any`.

@@ -41,7 +41,7 @@ endfunction()
 function(add_planted_program name family source)
   add_executable(${name})
   target_link_libraries(${name} PRIVATE
-    atomicheck_applications atomicheck_gtest_adapter atomicheck_backend atomicheck_configuration)
+    atomicheck_suite atomicheck_gtest_adapter atomicheck_runtime atomicheck_configuration)
   _atomicheck_add_kernels(${name}_kernels ${source} FOR ${name})
   add_planted_test(${name} ${family} ${ARGN})
 endfunction()

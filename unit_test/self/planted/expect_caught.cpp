@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-#include "atomicheck/detail/result/check_id.hpp"
+#include "atomicheck/results/check_id.hpp"
 #include "unit_test/self/program.hpp"
 
 namespace atomicheck::testing {

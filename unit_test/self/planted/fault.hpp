@@ -8,11 +8,11 @@
 #include <cstring>
 #include <type_traits>
 
-#include "atomicheck/detail/engine/kernel/atomic_operations_test.hpp"
-#include "atomicheck/detail/engine/kernel/negative_control.hpp"
-#include "atomicheck/detail/model/arithmetic.hpp"
-#include "atomicheck/detail/subject/desul_extras.hpp"
-#include "atomicheck/detail/subject/kokkos_functions.hpp"
+#include "atomicheck/engine/kernel/atomic_operations_test.hpp"
+#include "atomicheck/engine/kernel/negative_control.hpp"
+#include "atomicheck/model/arithmetic.hpp"
+#include "atomicheck/subject/desul_extras.hpp"
+#include "atomicheck/subject/kokkos_functions.hpp"
 #include "unit_test/self/planted/planted_faults.hpp"
 
 namespace atomicheck::detail::planted {

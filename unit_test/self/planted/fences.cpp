@@ -4,8 +4,8 @@
 
 #include <array>
 
-#include "atomicheck/detail/engine/kernel/atomic_litmus_test.hpp"
-#include "atomicheck/detail/subject/synchronisation.hpp"
+#include "atomicheck/engine/kernel/atomic_litmus_test.hpp"
+#include "atomicheck/subject/synchronisation.hpp"
 #include "unit_test/self/planted/fault.hpp"
 #include "unit_test/self/planted/planted_faults.hpp"
 

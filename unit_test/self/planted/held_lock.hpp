@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #pragma once
 
-#include "atomicheck/detail/family/held_lock.hpp"
+#include "atomicheck/checks/calls/held_lock.hpp"
 
 namespace atomicheck::detail::planted {
 

@@ -7,7 +7,7 @@
 #include <Kokkos_Core.hpp>
 #include <string>
 
-#include "atomicheck/detail/backend/backend.hpp"
+#include "atomicheck/backend/backend.hpp"
 
 namespace atomicheck::detail::planted {
 

@@ -3,7 +3,7 @@
 
 // Right on one thread, and wrong in a race.
 
-#include "atomicheck/detail/engine/tripwire.hpp"
+#include "atomicheck/engine/tripwire.hpp"
 #include "unit_test/self/planted/fault.hpp"
 
 namespace atomicheck::detail::planted {

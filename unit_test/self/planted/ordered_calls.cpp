@@ -5,8 +5,8 @@
 
 #include <Kokkos_Core.hpp>
 
-#include "atomicheck/detail/engine/kernel/negative_control.hpp"
-#include "atomicheck/detail/subject/desul_tags.hpp"
+#include "atomicheck/engine/kernel/negative_control.hpp"
+#include "atomicheck/subject/desul_tags.hpp"
 
 namespace desul {
 
@@ -32,10 +32,10 @@ KOKKOS_INLINE_FUNCTION int atomic_fetch_min(int* cell, int operand, MemoryOrderS
 
 }  // namespace desul
 
-#include "atomicheck/detail/engine/kernel/make_target.hpp"
-#include "atomicheck/detail/engine/kernel/team_launcher.hpp"
-#include "atomicheck/detail/family/families.hpp"
-#include "atomicheck/detail/subject/desul_ordered.hpp"
+#include "atomicheck/checks/calls/families.hpp"
+#include "atomicheck/engine/kernel/make_target.hpp"
+#include "atomicheck/engine/kernel/team_launcher.hpp"
+#include "atomicheck/subject/desul_ordered.hpp"
 #include "unit_test/self/planted/planted_faults.hpp"
 
 namespace atomicheck::detail::planted {

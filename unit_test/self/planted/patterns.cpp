@@ -13,7 +13,7 @@
 #undef MemoryScopeDevice
 
 #define ScatterDuplicated ScatterNonDuplicated
-#include "atomicheck/detail/family/patterns/add_patterns.hpp"
+#include "atomicheck/checks/patterns/add_patterns.hpp"
 #undef ScatterDuplicated
 
 #include "unit_test/gtest_adapter.hpp"

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "atomicheck/detail/engine/plan/plan.hpp"
-#include "atomicheck/detail/family/families.hpp"
-#include "atomicheck/detail/runner/backend.hpp"
+#include "atomicheck/checks/calls/families.hpp"
+#include "atomicheck/engine/plan/plan.hpp"
+#include "atomicheck/runner/runtime.hpp"
 
 namespace atomicheck::detail::planted {
 namespace {

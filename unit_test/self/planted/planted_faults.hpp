@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "atomicheck/detail/engine/check.hpp"
-#include "atomicheck/detail/engine/target.hpp"
+#include "atomicheck/engine/check.hpp"
+#include "atomicheck/engine/target.hpp"
 
 namespace atomicheck::detail::planted {
 

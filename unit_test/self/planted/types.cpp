@@ -4,12 +4,12 @@
 
 #include "unit_test/self/planted/launch_rank.hpp"  // before the launchers, which must see it
 
-#include "atomicheck/detail/engine/kernel/atomic_fixed_cell_test.hpp"
-#include "atomicheck/detail/engine/kernel/graph_launcher.hpp"
-#include "atomicheck/detail/engine/kernel/make_target.hpp"
-#include "atomicheck/detail/engine/kernel/team_launcher.hpp"
-#include "atomicheck/detail/engine/kernel/two_sided_launchers.hpp"
-#include "atomicheck/detail/model/type_list.hpp"
+#include "atomicheck/engine/kernel/atomic_fixed_cell_test.hpp"
+#include "atomicheck/engine/kernel/graph_launcher.hpp"
+#include "atomicheck/engine/kernel/make_target.hpp"
+#include "atomicheck/engine/kernel/team_launcher.hpp"
+#include "atomicheck/engine/kernel/two_sided_launchers.hpp"
+#include "atomicheck/model/type_list.hpp"
 #include "unit_test/self/planted/held_lock.hpp"
 #include "unit_test/self/planted/planted_faults.hpp"
 #include "unit_test/self/planted/subject.hpp"

@@ -6,7 +6,7 @@ target_compile_definitions(atomicheck-program-tests PRIVATE
   ATOMICHECK_VERSION_0_1="${PROJECT_SOURCE_DIR}/unit_test/self/version_0_1"
   ATOMICHECK_SHORT_TYPE_LIST=$<BOOL:${ATOMICHECK_SHORT_TYPE_LIST}>)
 target_link_libraries(atomicheck-program-tests PRIVATE
-  atomicheck_lists atomicheck_test_programs GTest::gmock_main)
+  atomicheck_defects atomicheck_output atomicheck_test_programs GTest::gmock_main)
 add_dependencies(atomicheck-program-tests atomicheck atomicheck-gate atomicheck-planted)
 
 set(parallel_suites Supervisor)
@@ -22,7 +22,7 @@ add_executable(atomicheck-user-type-tests)
 # own_function_test.cpp declares a function before atomicheck's headers, so a unity build needs it first.
 _atomicheck_add_kernels(atomicheck_user_types own_function_test.cpp type_defects_test.cpp user_type_test.cpp
   FOR atomicheck-user-type-tests)
-target_link_libraries(atomicheck_user_types PUBLIC atomicheck::core atomicheck_lists atomicheck_test_programs)
+target_link_libraries(atomicheck_user_types PUBLIC atomicheck::core atomicheck_defects atomicheck_output atomicheck_test_programs)
 add_dependencies(atomicheck-user-type-tests atomicheck-gate)
 add_test(NAME self.UserType COMMAND atomicheck-user-type-tests)
 set_tests_properties(self.UserType PROPERTIES LABELS self RUN_SERIAL ON ${two_threads})

@@ -2,7 +2,7 @@
 
 #include <csignal>
 
-#include "atomicheck/detail/result/measurement.hpp"
+#include "atomicheck/results/measurement.hpp"
 #include "unit_test/self/programs/atomicheck_program.hpp"
 
 namespace atomicheck::testing {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "atomicheck/detail/result/text.hpp"
+#include "atomicheck/support/text.hpp"
 #include "unit_test/self/programs/atomicheck_program.hpp"
 
 namespace atomicheck::testing {

@@ -4,7 +4,7 @@
 
 #include <csignal>
 
-#include "atomicheck/detail/result/environment.hpp"
+#include "atomicheck/results/environment.hpp"
 #include "unit_test/self/programs/atomicheck_program.hpp"
 
 namespace atomicheck::testing {

@@ -2,8 +2,8 @@
 
 // No file is lost, no failed write goes unnoticed, and no old pass outlives a run.
 
-#include "atomicheck/detail/result/summary.hpp"
-#include "atomicheck/detail/result/text.hpp"
+#include "atomicheck/output/summary.hpp"
+#include "atomicheck/support/text.hpp"
 #include "unit_test/self/programs/atomicheck_program.hpp"
 
 namespace atomicheck::testing {

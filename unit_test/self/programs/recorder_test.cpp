@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "perf_test/recorder.hpp"
+#include "atomicheck/bench/recorder.hpp"
 
 #include <gtest/gtest.h>
 

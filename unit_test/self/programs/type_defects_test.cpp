@@ -4,9 +4,9 @@
 
 #include <gmock/gmock.h>
 
-#include "atomicheck/detail/engine/space/host_space.hpp"
-#include "atomicheck/detail/result/known_defects.hpp"
-#include "atomicheck/detail/user/type_advice.hpp"
+#include "atomicheck/defects/known_defects.hpp"
+#include "atomicheck/engine/space/host_space.hpp"
+#include "atomicheck/user/type_advice.hpp"
 
 namespace atomicheck::detail {
 namespace {

@@ -7,7 +7,7 @@
 #include <sstream>
 #include <string>
 
-#include "atomicheck/detail/backend/backend.hpp"
+#include "atomicheck/backend/backend.hpp"
 
 namespace atomicheck::testing {
 

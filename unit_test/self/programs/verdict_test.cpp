@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "atomicheck/detail/result/summary.hpp"
+#include "atomicheck/output/summary.hpp"
 
 namespace atomicheck::detail {
 namespace {

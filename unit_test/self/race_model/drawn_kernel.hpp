@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "atomicheck/detail/model/random.hpp"
+#include "atomicheck/model/random.hpp"
 
 namespace atomicheck::testing {
 

@@ -7,7 +7,7 @@
 #include <limits>
 #include <memory>
 
-#include "atomicheck/detail/model/random.hpp"
+#include "atomicheck/model/random.hpp"
 #include "unit_test/self/reduce_by_key/views.hpp"
 
 namespace atomicheck::testing {

@@ -5,7 +5,7 @@
 #include <functional>
 #include <limits>
 
-#include "atomicheck/detail/model/random.hpp"
+#include "atomicheck/model/random.hpp"
 #include "unit_test/self/reduce_by_key/views.hpp"
 
 namespace atomicheck::testing {

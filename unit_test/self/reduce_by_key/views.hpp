@@ -4,7 +4,7 @@
 #include <Kokkos_Core.hpp>
 #include <vector>
 
-#include "atomicheck/detail/backend/execution_spaces.hpp"
+#include "atomicheck/backend/execution_spaces.hpp"
 #include "atomicheck/reduce_by_key.hpp"
 
 namespace atomicheck::testing {

@@ -16,15 +16,15 @@ KOKKOS_FUNCTION long long atomic_fetch_sub(long long* cell, Unsigned operand) {
 
 }  // namespace Kokkos
 
-#include "atomicheck/detail/family/call_sites/kernel/aliased.hpp"
-#include "atomicheck/detail/family/call_sites/kernel/compare_exchange.hpp"
-#include "atomicheck/detail/family/call_sites/kernel/read_only.hpp"
-#include "atomicheck/detail/family/call_sites/kernel/reassigned.hpp"
-#include "atomicheck/detail/family/call_sites/kernel/single_calls.hpp"
-#include "atomicheck/detail/family/call_sites/kernel/stack.hpp"
-#include "atomicheck/detail/family/call_sites/kernel/uniform.hpp"
-#include "atomicheck/detail/family/call_sites/kernel/view_operators.hpp"
-#include "atomicheck/detail/family/call_sites/kernel/wait.hpp"
+#include "atomicheck/checks/call_sites/kernel/aliased.hpp"
+#include "atomicheck/checks/call_sites/kernel/compare_exchange.hpp"
+#include "atomicheck/checks/call_sites/kernel/read_only.hpp"
+#include "atomicheck/checks/call_sites/kernel/reassigned.hpp"
+#include "atomicheck/checks/call_sites/kernel/single_calls.hpp"
+#include "atomicheck/checks/call_sites/kernel/stack.hpp"
+#include "atomicheck/checks/call_sites/kernel/uniform.hpp"
+#include "atomicheck/checks/call_sites/kernel/view_operators.hpp"
+#include "atomicheck/checks/call_sites/kernel/wait.hpp"
 #include "unit_test/gtest_adapter.hpp"
 
 namespace atomicheck::detail::call_sites {

@@ -6,13 +6,13 @@
 #include <map>
 #include <stdexcept>
 
-#include "atomicheck/detail/family/containers/bin_sort_driver.hpp"
-#include "atomicheck/detail/family/containers/bitset_driver.hpp"
-#include "atomicheck/detail/family/containers/keyed_reduction_driver.hpp"
-#include "atomicheck/detail/family/containers/loan_driver.hpp"
-#include "atomicheck/detail/family/containers/map_driver.hpp"
-#include "atomicheck/detail/family/containers/scatter_driver.hpp"
-#include "atomicheck/detail/family/containers/view_driver.hpp"
+#include "atomicheck/checks/containers/bin_sort_driver.hpp"
+#include "atomicheck/checks/containers/bitset_driver.hpp"
+#include "atomicheck/checks/containers/keyed_reduction_driver.hpp"
+#include "atomicheck/checks/containers/loan_driver.hpp"
+#include "atomicheck/checks/containers/map_driver.hpp"
+#include "atomicheck/checks/containers/scatter_driver.hpp"
+#include "atomicheck/checks/containers/view_driver.hpp"
 #include "unit_test/gtest_adapter.hpp"
 
 namespace atomicheck::detail::containers {

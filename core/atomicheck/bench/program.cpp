@@ -1,0 +1,41 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "atomicheck/bench/program.hpp"
+
+#include "atomicheck/bench/bench_file.hpp"
+#include "atomicheck/cli/program.hpp"
+#include "atomicheck/runner/shortage.hpp"
+#include "atomicheck/runner/worker.hpp"
+#include "atomicheck/support/own_files.hpp"
+
+namespace atomicheck::detail::bench {
+
+int run_bench_program(int argc, char** argv, const BenchProgram& program) {
+  return exit_code_of(program.name, [&] {
+    const ShortageWatch watch;
+    Rank rank;
+    Environment environment = describe_run(kokkos_runtime.describe(), rank);
+    const auto supersede_old_file = [&](const std::string& reason) {
+      supersede(with_rank(output_among({argv + 1, argv + argc}), rank), is_benchmark_file,
+                file_without_rows(environment, reason));
+    };
+    std::optional<BenchOptions> options;
+    try {
+      rank = program.find_rank();
+      environment = describe_run(kokkos_runtime.describe(), rank);
+      options = parse_bench_options(
+          argc, argv, std::string(program.name) + ' ' + environment.atomicheck_version, rank,
+          program.has_own_rows);
+      if (!options || print_kokkos_help(kokkos_runtime, options->kokkos_flags))
+        return int{exit_pass};
+      if (!options->list) supersede_old_file(incomplete_run);
+      take_own_cores(rank, options->kokkos_flags);
+      return program.run(*options, environment);
+    } catch (const std::exception& error) {
+      if (!options || !options->list) supersede_old_file(cause_of(error));
+      throw;
+    }
+  });
+}
+
+}  // namespace atomicheck::detail::bench

@@ -1,0 +1,36 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "atomicheck/bench/row.hpp"
+#include "atomicheck/engine/check.hpp"
+
+namespace atomicheck::detail::bench {
+
+struct Repetition {
+  Seconds time{};
+  std::int64_t items = 0;  // of all its launches
+  std::int64_t items_per_launch = 0;
+  double seconds_per_meeting = 0;  // the mean of just before and just after
+  bool right = false;
+};
+
+// Times one row, at a size that it finds before its first repetition.
+class Timer {
+ public:
+  // With no budget, a repetition is one launch of a few items: enough to verify.
+  Timer(const Row& row, Seconds budget) : row_(row), budget_(budget) {}
+
+  Repetition repeat();
+
+ private:
+  std::int64_t calibrate() const;
+
+  const Row& row_;
+  Seconds budget_;
+  std::optional<std::int64_t> items_;
+};
+
+}  // namespace atomicheck::detail::bench

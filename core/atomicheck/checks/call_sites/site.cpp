@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "atomicheck/checks/call_sites/site.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace atomicheck::detail::call_sites {
+namespace {
+
+constexpr std::byte field_guard{0xa5};
+
+}  // namespace
+
+Field::Field() { std::ranges::fill(bytes_, field_guard); }
+
+Field::Field(const TypeModel& type, const Value& value) : Field() {
+  std::copy_n(value.bytes(type.size), type.size, bytes_);
+}
+
+bool Field::guards_hold(const TypeModel& type) const {
+  return std::all_of(bytes_ + type.size, std::end(bytes_),
+                     [](std::byte byte) { return byte == field_guard; });
+}
+
+void Site::run(std::span<std::byte> data, int threads, Arguments arguments) const {
+  std::byte* copy = space->cells(Memory::own, UploadBuffer::whole_lines(data.size()));
+  space->upload(copy, data);
+  arguments.data = arguments.other = copy;
+  launch(*this, arguments, threads);
+  space->download(data, copy);
+}
+
+Check& Registration::add(const std::string& subject, const std::string& operation,
+                         const TypeModel& type, const std::string& variant,
+                         std::function<Result(const Effort&, Random&)> run) const {
+  Check& check = catalog->emplace_back();
+  check.id = {
+      site.space->name(), "call_sites", planted_subject != nullptr ? planted_subject : subject,
+      operation,          type.name,    variant};
+  check.run = std::move(run);
+  return check;
+}
+
+}  // namespace atomicheck::detail::call_sites

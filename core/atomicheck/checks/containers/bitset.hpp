@@ -1,0 +1,41 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#pragma once
+
+#include <cstdint>
+
+#include "atomicheck/checks/containers/site.hpp"
+
+namespace atomicheck::detail::containers {
+
+// A call on a Bitset inside a kernel, and what came of it.
+struct BitCall {
+  enum class Kind : std::uint8_t { set, reset, test, const_test, find_set, find_unset };
+
+  Kind kind;
+  unsigned bit;
+  unsigned direction = 0;
+  bool returned = false;
+  unsigned found = 0;
+};
+
+enum class AllBits : std::uint8_t { set, reset, clear, copy, copy_from_const };
+
+struct BitsetSizes {
+  unsigned size;
+  unsigned count;
+  unsigned const_count;
+  unsigned max_hint;
+};
+
+class BitsetDriver {
+ public:
+  virtual ~BitsetDriver() = default;
+  virtual void create(unsigned size) = 0;
+  virtual void call(BitCall* calls, int count, Launch launch) = 0;
+  virtual void change(AllBits change) = 0;
+  virtual BitsetSizes sizes() = 0;
+};
+
+void add_bitset_checks(Catalog& catalog, const Site& site, MakeDriver<BitsetDriver> make);
+
+}  // namespace atomicheck::detail::containers

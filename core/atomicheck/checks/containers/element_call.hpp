@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#pragma once
+
+// One call on an element of an atomic View, or on a desul::AtomicRef, and its model.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "atomicheck/model/random.hpp"
+
+namespace atomicheck::detail::containers {
+
+inline constexpr int most_axes = 8;
+
+// A floating type has those up to `div`.
+enum class Member : std::uint8_t {
+  load,
+  store,
+  exchange,
+  add,
+  sub,
+  inc,
+  dec,
+  min,
+  max,
+  mul,
+  div,
+  mod,
+  bit_and,
+  bit_or,
+  bit_xor,
+  nand,
+  lshift,
+  rshift
+};
+
+// A View's elements have only the first two.
+enum class Spelling : std::uint8_t {
+  as_operator,  // e += x, ++e, e = x, T(e)
+  postfix,      // e++
+  fetch_first,  // e.fetch_add(x); also load, store and exchange
+  fetch_last    // e.add_fetch(x)
+};
+
+// Cells are unsigned or double, so a double carries any value.
+struct ElementCall {
+  std::int64_t index[most_axes];
+  Member member;
+  Spelling spelling;
+  double operand;
+  double returned;
+};
+
+// Every call that an element has, with neither index nor operand.
+std::vector<ElementCall> element_calls(bool is_real, bool has_members);
+
+double draw_element_operand(Member member, bool is_real, Random& random);
+double value_after(const ElementCall& call, bool is_real, double before);
+// Nothing for a call that returns nothing.
+std::optional<double> value_returned(const ElementCall& call, bool is_real, double before);
+// Nothing if what the call returned does not reveal it.
+std::optional<double> value_before(const ElementCall& call, bool is_real);
+std::string spelled(const ElementCall& call, const std::string& element);
+
+}  // namespace atomicheck::detail::containers

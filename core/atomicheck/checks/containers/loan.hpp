@@ -1,0 +1,119 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#pragma once
+
+// UniqueToken, MemoryPool and the random pools each lend a thread something that no other may have
+// meanwhile. A race reads a shared clock after taking and before giving back, so two loans whose
+// times overlap were held at once.
+
+#include <cstdint>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "atomicheck/checks/containers/site.hpp"
+
+namespace atomicheck::detail::containers {
+
+struct Loan {
+  // A token, an address, or the first number that a generator drew.
+  std::uint64_t start = 0;
+  // Bytes of a block, and 1 for the rest. With 0 a call takes no part, or got nothing.
+  std::uint32_t length = 1;
+  std::uint32_t taken = 0;
+  std::uint32_t returned = 0;
+
+  bool overlaps(const Loan& other) const {
+    return start < other.start + other.length && other.start < start + length;
+  }
+};
+
+// Each of `iterations` takes and gives back `calls` loans, one after another.
+struct LoanRace {
+  Loan* loans;
+  std::uint32_t* clock;
+  int iterations;
+  int calls;
+};
+
+// One call of a sequence: takes `loan`, or gives it back.
+struct LoanCall {
+  bool takes;
+  Loan loan;
+};
+
+// Two loans that overlap, and were held at once.
+std::optional<std::pair<Loan, Loan>> held_at_once(std::vector<Loan> loans);
+
+class LoanBench {
+ public:
+  // A device's thread looks first at the token or state of its number modulo this.
+  static constexpr int device_stock = 4096;
+
+  explicit LoanBench(const Site& site) : site_(site), loans_(site), clock_(site), calls_(site) {}
+
+  // No more calls than `device_stock` take part on a device, yet four at a time want the same one.
+  std::vector<Loan> contenders() const;
+
+  // Returns the loans that were made. A `most_holders` of 0 sets no limit.
+  std::vector<Loan> race(const std::vector<Loan>& wanted, int most_holders,
+                         const std::function<void(const LoanRace&)>& launch);
+
+  Loan call(bool takes, const Loan& loan, const std::function<void(LoanCall*)>& launch);
+
+ private:
+  const Site& site_;
+  Buffer<Loan> loans_;
+  Buffer<std::uint32_t> clock_;
+  Buffer<LoanCall> calls_;
+};
+
+enum class TokenKind : std::uint8_t { global, instance, bounded, team };
+
+class TokenDriver {
+ public:
+  virtual ~TokenDriver() = default;
+  // Returns size(). A `max_size` of 0 asks for the default.
+  virtual int create(int max_size) = 0;
+  virtual void call(LoanCall* call) = 0;
+  virtual void race(const LoanRace& race) = 0;
+};
+
+struct PoolSizes {
+  std::size_t total;
+  std::size_t min_block;
+  std::size_t max_block;
+  std::size_t superblock;
+};
+
+struct PoolUsage {
+  std::size_t capacity;
+  std::size_t blocks;
+  std::size_t bytes;
+};
+
+class MemoryPoolDriver {
+ public:
+  virtual ~MemoryPoolDriver() = default;
+  virtual void create(const PoolSizes& sizes) = 0;
+  virtual void call(LoanCall* call) = 0;
+  virtual void race(const LoanRace& race) = 0;
+  virtual std::size_t block_size(std::size_t bytes) = 0;
+  virtual PoolUsage usage() = 0;
+};
+
+class RandomPoolDriver {
+ public:
+  virtual ~RandomPoolDriver() = default;
+  virtual void create(std::uint64_t seed, int states) = 0;
+  // get_state(state), `count` calls of urand64(), and free_state().
+  virtual void draw(int state, std::uint64_t* numbers, int count) = 0;
+  virtual void race(const LoanRace& race) = 0;
+};
+
+void add_token_checks(Catalog& catalog, const Site& site, TokenKind kind,
+                      MakeDriver<TokenDriver> make);
+void add_memory_pool_checks(Catalog& catalog, const Site& site, MakeDriver<MemoryPoolDriver> make);
+void add_random_pool_checks(Catalog& catalog, const Site& site, const char* generator,
+                            MakeDriver<RandomPoolDriver> make);
+
+}  // namespace atomicheck::detail::containers

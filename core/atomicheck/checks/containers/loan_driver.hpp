@@ -1,0 +1,228 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <Kokkos_Random.hpp>
+
+#include <optional>
+
+#include "atomicheck/backend/trusted.hpp"
+#include "atomicheck/checks/containers/kokkos_site.hpp"
+#include "atomicheck/checks/containers/loan.hpp"
+
+namespace atomicheck::detail::containers {
+
+// The fence keeps the second reading ahead of whatever gives the loan back.
+KOKKOS_INLINE_FUNCTION void hold(Loan& loan, std::uint64_t start, std::uint32_t* clock) {
+  loan.start = start;
+  loan.taken = trusted::fetch_add(clock, 1);
+  trusted::spin(16);
+  loan.returned = trusted::fetch_add(clock, 1);
+  Kokkos::memory_fence();
+}
+
+// Runs a race, or with `call` one call of a sequence. A lender has race(loan, clock) and
+// call(call).
+template <class Lender>
+struct LoanKernel {
+  Lender lender;
+  LoanRace race;
+  LoanCall* call;
+
+  KOKKOS_FUNCTION void operator()(int item) const {
+    if (call != nullptr) {
+      lender.call(*call);
+    } else if (race.loans[item].length != 0) {
+      lender.race(race.loans[item], race.clock);
+    }
+  }
+};
+
+template <class Execution, class Lender>
+void launch_loans(const Lender& lender, const LoanRace& race, LoanCall* call = nullptr) {
+  launch_iterations<Execution>(race.iterations, race.calls, LoanKernel<Lender>{lender, race, call});
+}
+
+inline constexpr LoanRace one_call{nullptr, nullptr, 1, 1};
+
+template <class Execution, Kokkos::Experimental::UniqueTokenScope Scope>
+struct TokenLender {
+  Kokkos::Experimental::UniqueToken<Execution, Scope> tokens;
+
+  KOKKOS_FUNCTION void call(LoanCall& call) const {
+    if (call.takes) {
+      call.loan.start = tokens.acquire();
+    } else {
+      tokens.release(static_cast<int>(call.loan.start));
+    }
+  }
+
+  KOKKOS_FUNCTION void race(Loan& loan, std::uint32_t* clock) const {
+    const Kokkos::Experimental::AcquireUniqueToken<Execution, Scope> token(tokens);
+    hold(loan, token.value(), clock);
+  }
+};
+
+template <class Execution>
+struct TeamTokenKernel {
+  using Policy = Kokkos::TeamPolicy<Execution>;
+  using Token = Kokkos::Experimental::AcquireTeamUniqueToken<Policy>;
+
+  Kokkos::Experimental::UniqueToken<Execution> tokens;
+  LoanRace race;
+
+  // The last member reports, since the first is the one that acquires.
+  KOKKOS_FUNCTION void operator()(const typename Policy::member_type& team) const {
+    Loan& loan = race.loans[team.league_rank()];
+    if (loan.length == 0) return;
+    const Token token(tokens, team);
+    if (team.team_rank() == team.team_size() - 1) hold(loan, token.value(), race.clock);
+  }
+};
+
+template <class Execution, TokenKind Kind>
+class KokkosTokens final : public TokenDriver {
+  using Scope = Kokkos::Experimental::UniqueTokenScope;
+  using Lender =
+      TokenLender<Execution, Kind == TokenKind::global ? Scope::Global : Scope::Instance>;
+  using Tokens = decltype(Lender::tokens);
+
+ public:
+  int create([[maybe_unused]] int max_size) override {
+    if constexpr (Kind >= TokenKind::bounded) {
+      if (max_size != 0) return lender_.emplace(Lender{Tokens(max_size)}).tokens.size();
+    }
+    return lender_.emplace(Lender{Tokens()}).tokens.size();
+  }
+
+  void call(LoanCall* call) override { launch_loans<Execution>(*lender_, one_call, call); }
+
+  void race(const LoanRace& race) override {
+    if constexpr (Kind == TokenKind::team) {
+      using Kernel = TeamTokenKernel<Execution>;
+      typename Kernel::Policy policy(race.iterations, Kokkos::AUTO);
+      policy.set_scratch_size(0, Kokkos::PerTeam(Kernel::Token::shmem_size()));
+      Kokkos::parallel_for("atomicheck", policy, Kernel{lender_->tokens, race});
+      Kokkos::fence();
+    } else {
+      launch_loans<Execution>(*lender_, race);
+    }
+  }
+
+ private:
+  std::optional<Lender> lender_;
+};
+
+template <class Execution>
+struct BlockLender {
+  Kokkos::MemoryPool<Execution> pool;
+
+  KOKKOS_FUNCTION void call(LoanCall& call) const {
+    if (call.takes) {
+      call.loan.start = reinterpret_cast<std::uintptr_t>(pool.allocate(call.loan.length));
+    } else {
+      // NOLINTNEXTLINE(performance-no-int-to-ptr)
+      pool.deallocate(reinterpret_cast<void*>(static_cast<std::uintptr_t>(call.loan.start)),
+                      call.loan.length);
+    }
+  }
+
+  KOKKOS_FUNCTION void race(Loan& loan, std::uint32_t* clock) const {
+    void* block = pool.allocate(loan.length);
+    if (block == nullptr) {
+      loan.length = 0;
+      return;
+    }
+    hold(loan, reinterpret_cast<std::uintptr_t>(block), clock);
+    pool.deallocate(block, loan.length);
+  }
+};
+
+template <class Execution>
+class KokkosMemoryPool final : public MemoryPoolDriver {
+  using Pool = Kokkos::MemoryPool<Execution>;
+
+ public:
+  void create(const PoolSizes& sizes) override {
+    lender_.pool = Pool(typename Execution::memory_space(), sizes.total, sizes.min_block,
+                        sizes.max_block, sizes.superblock);
+  }
+  void call(LoanCall* call) override { launch_loans<Execution>(lender_, one_call, call); }
+  void race(const LoanRace& race) override { launch_loans<Execution>(lender_, race); }
+  std::size_t block_size(std::size_t bytes) override {
+    return lender_.pool.allocate_block_size(bytes);
+  }
+
+  PoolUsage usage() override {
+    typename Pool::usage_statistics statistics{};
+    lender_.pool.get_usage_statistics(statistics);
+    return {lender_.pool.capacity(), statistics.consumed_blocks, statistics.consumed_bytes};
+  }
+
+ private:
+  BlockLender<Execution> lender_;
+};
+
+// Runs a race, or with `numbers` draws from one state.
+template <class Pool>
+struct RandomKernel {
+  Pool pool;
+  LoanRace race;
+  std::uint64_t* numbers = nullptr;
+  int count = 0;
+  int state = 0;
+
+  KOKKOS_FUNCTION void operator()(int item) const {
+    if (numbers != nullptr) {
+      auto generator = pool.get_state(state);
+      for (int i = 0; i < count; ++i) numbers[i] = generator.urand64();
+      pool.free_state(generator);
+    } else if (race.loans[item].length != 0) {
+      auto generator = pool.get_state();
+      hold(race.loans[item], generator.urand64(), race.clock);
+      pool.free_state(generator);
+    }
+  }
+};
+
+template <class Execution, class Pool>
+class KokkosRandomPool final : public RandomPoolDriver {
+ public:
+  void create(std::uint64_t seed, int states) override {
+    if constexpr (std::is_constructible_v<Pool, std::uint64_t, int>) {
+      pool_ = Pool(seed, states);
+    } else {
+      pool_.init(seed, states);
+    }
+  }
+
+  void draw(int state, std::uint64_t* numbers, int count) override {
+    launch_iterations<Execution>(1, 1, RandomKernel<Pool>{pool_, one_call, numbers, count, state});
+  }
+
+  void race(const LoanRace& race) override {
+    launch_iterations<Execution>(race.iterations, race.calls, RandomKernel<Pool>{pool_, race});
+  }
+
+ private:
+  Pool pool_;
+};
+
+template <class Execution, TokenKind Kind>
+void add_tokens(Catalog& catalog, const Site& site) {
+  add_token_checks(catalog, site, Kind, make_driver<TokenDriver, KokkosTokens<Execution, Kind>>);
+}
+
+template <class Execution>
+void add_memory_pool(Catalog& catalog, const Site& site) {
+  add_memory_pool_checks(catalog, site, make_driver<MemoryPoolDriver, KokkosMemoryPool<Execution>>);
+}
+
+template <class Execution, template <class> class Pool>
+void add_random_pool(Catalog& catalog, const Site& site, const char* generator) {
+  add_random_pool_checks(
+      catalog, site, generator,
+      make_driver<RandomPoolDriver, KokkosRandomPool<Execution, Pool<Execution>>>);
+}
+
+}  // namespace atomicheck::detail::containers

@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include <algorithm>
+
+#include "atomicheck/checks/containers/loan.hpp"
+#include "atomicheck/checks/containers/sequence.hpp"
+
+namespace atomicheck::detail::containers {
+namespace {
+
+class RandomPoolRun {
+ public:
+  RandomPoolRun(const Site& site, MakeDriver<RandomPoolDriver> make)
+      : site_(site), pool_(make()), unbroken_(make()), bench_(site), numbers_(site) {}
+
+  // Each state must go on where it was freed, so as to draw what a state that is never freed does.
+  Transcript replay(const Sequence& sequence, Model /*model*/) {
+    constexpr int states = 3;
+    constexpr int most_draws = 20;
+    const int seed = sequence.front().arguments[0];
+    Transcript transcript;
+    transcript.call("Pool pool(", seed, ", ", states, ");");
+    pool_->create(seed, states);
+    unbroken_->create(seed, states);
+    std::array<std::vector<std::uint64_t>, states> streams;
+    for (int state = 0; state < states; ++state)
+      streams[state] = draw(*unbroken_, state, most_draws * static_cast<int>(sequence.size()));
+    transcript.require(streams[0] != streams[1], "two states draw the same numbers");
+    std::array<std::size_t, states> drawn{};
+    for (const Step& step : std::span(sequence).subspan(1)) {
+      const int state = step.arguments[0] % states;
+      const int count = 1 + step.arguments[1] % most_draws;
+      transcript.call("{ auto g = pool.get_state(", state, "); for (int i = 0; i < ", count,
+                      "; ++i) g.urand64(); pool.free_state(g); }");
+      for (const std::uint64_t number : draw(*pool_, state, count)) {
+        transcript.expect(number, streams[state][drawn[state]], "draw ", drawn[state], " of state ",
+                          state);
+        ++drawn[state];
+      }
+    }
+    return transcript;
+  }
+
+  // Two of these 64-bit numbers are equal by chance once in 10^12 launches.
+  Transcript race(Random& random, Result& defect) {
+    const int states = site_.on_host ? site_.concurrency() : LoanBench::device_stock;
+    pool_->create(random.next(), states);
+    std::vector<Loan> loans =
+        bench_.race(bench_.contenders(), 0, std::bind_front(&RandomPoolDriver::race, pool_.get()));
+    Transcript transcript;
+    transcript.call("// ", loans.size(),
+                    " times get_state(), urand64() and free_state() in parallel, on ", states,
+                    " states");
+    if (const auto both = held_at_once(loans))
+      transcript.require(false, "two threads held one state at once, and drew ", both->first.start);
+    std::sort(loans.begin(), loans.end(),
+              [](const Loan& a, const Loan& b) { return a.start < b.start; });
+    const auto twice = std::adjacent_find(loans.begin(), loans.end(), std::mem_fn(&Loan::overlaps));
+    if (twice != loans.end() && !transcript.failed()) {
+      Transcript shown = transcript;
+      shown.require(false, "a thread got a state as it was before its last use, and drew ",
+                    twice->start, " again");
+      defect = failure("stale-state", shown.message());
+    }
+    return transcript;
+  }
+
+ private:
+  std::vector<std::uint64_t> draw(RandomPoolDriver& pool, int state, int count) {
+    pool.draw(state, numbers_.upload(std::vector<std::uint64_t>(count)), count);
+    return numbers_.download();
+  }
+
+  const Site& site_;
+  std::unique_ptr<RandomPoolDriver> pool_;
+  std::unique_ptr<RandomPoolDriver> unbroken_;
+  LoanBench bench_;
+  Buffer<std::uint64_t> numbers_;
+};
+
+}  // namespace
+
+void add_random_pool_checks(Catalog& catalog, const Site& site, const char* generator,
+                            MakeDriver<RandomPoolDriver> make) {
+  using Run = RandomPoolRun;
+  add_sequence_check(catalog, site, site.id("random_pool", generator, "sequence"), {{0}, {0}},
+                     [=](const Site& own) {
+                       return std::bind_front(&Run::replay, std::make_shared<Run>(own, make));
+                     });
+  add_race_check(catalog, site, site.id("random_pool", generator, "race"), [=](const Site& own) {
+    return std::bind_front(&Run::race, std::make_shared<Run>(own, make));
+  });
+}
+
+}  // namespace atomicheck::detail::containers

@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "atomicheck/checks/containers/sequence.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include "atomicheck/engine/evidence.hpp"
+
+namespace atomicheck::detail::containers {
+namespace {
+
+constexpr int fewest_sequences = 3;
+
+Sequence draw_sequence(const SequencePlan& plan, Random& random) {
+  Sequence sequence(plan.length);
+  for (Step& step : sequence) {
+    step.kind = random.pick(&step == sequence.data() ? plan.first_kinds : plan.kinds);
+    for (int& argument : step.arguments) argument = random.below(1 << 16);
+  }
+  return sequence;
+}
+
+// Drops steps, and lowers arguments, for as long as the sequence `fails`.
+void shrink(const SequencePlan& plan, Sequence sequence,
+            const std::function<bool(const Sequence&)>& fails) {
+  int replays_left = 1000;
+  const auto adopt = [&](const Sequence& candidate) {
+    const bool adopted = replays_left-- > 0 && fails(candidate);
+    if (adopted) sequence = candidate;
+    return adopted;
+  };
+  const auto lower = [&](std::size_t step, std::size_t argument) {
+    const int now = sequence[step].arguments[argument];
+    // Arguments are taken modulo small ranges, so their remainders are likely to fail too.
+    for (const int value : {0, 1, 2, 3, now % 12, now % 256, now / 2, now - 1}) {
+      Sequence candidate = sequence;
+      candidate[step].arguments[argument] = value;
+      if (value >= 0 && value < now && (value != now - 1 || now < 32) && adopt(candidate)) return;
+    }
+  };
+  for (Sequence before; before != sequence;) {
+    before = sequence;
+    for (std::size_t step = sequence.size(); step-- > 0;) {
+      Sequence candidate = sequence;
+      candidate.erase(candidate.begin() + static_cast<std::ptrdiff_t>(step));
+      const auto& kinds = plan.first_kinds;
+      if (!candidate.empty() && std::count(kinds.begin(), kinds.end(), candidate[0].kind) != 0)
+        adopt(candidate);
+    }
+    for (std::size_t step = 0; step < sequence.size(); ++step) {
+      for (std::size_t argument = 0; argument < Step().arguments.size(); ++argument)
+        lower(step, argument);
+    }
+  }
+}
+
+// `seen` is the transcript of `sequence`. It is kept, since a racy fault may not show again.
+Result shrunk_failure(const SequencePlan& plan, const Sequence& sequence, Transcript seen,
+                      const std::function<Transcript(const Sequence&)>& replay) {
+  shrink(plan, sequence, [&](const Sequence& shorter) {
+    const Transcript transcript = replay(shorter);
+    if (transcript.failed()) seen = transcript;
+    return transcript.failed();
+  });
+  return failure("wrong-value", seen.message());
+}
+
+}  // namespace
+
+Result run_sequences(const SequencePlan& plan, int count, const Replay& replay,
+                     const Effort& effort, Random& random) {
+  const auto right = [&](const Sequence& sequence) { return replay(sequence, Model::right); };
+  // Fails only where neither model holds, so that shrinking cannot slide into the known defect.
+  const auto either = [&](const Sequence& sequence) {
+    const Transcript transcript = right(sequence);
+    return transcript.failed() && !replay(sequence, Model::with_defect).failed() ? Transcript()
+                                                                                 : transcript;
+  };
+  const bool has_defect = !plan.symptom.empty();
+  const Transcript example = has_defect ? right(plan.example) : Transcript();
+  // The example decides which model must predict all sequences, itself included.
+  const Model model = example.failed() ? Model::with_defect : Model::right;
+
+  // On a busy machine a launch can take milliseconds, and the count is cut short.
+  const auto deadline = effort.now() + effort.patience;
+  int done = 0;
+  for (; done < count && (done < fewest_sequences || effort.now() < deadline); ++done) {
+    const Sequence sequence =
+        done == 0 && example.failed() ? plan.example : draw_sequence(plan, random);
+    const Transcript transcript = replay(sequence, model);
+    if (!transcript.failed()) continue;
+    if (model == Model::right) return shrunk_failure(plan, sequence, transcript, right);
+    return shrunk_failure(plan, sequence, transcript, either);
+  }
+  Result result =
+      example.failed() ? failure(plan.symptom, example.message()) : Result(Outcome::pass);
+  result.evidence = {{"sequences", done}};
+  return result;
+}
+
+void add_sequence_check(Catalog& catalog, const Site& site, CheckId id, SequencePlan plan,
+                        std::function<Replay(const Site&)> prepare) {
+  Check& check = catalog.emplace_back();
+  check.id = std::move(id);
+  check.run = [site, plan = std::move(plan), prepare = std::move(prepare)](const Effort& effort,
+                                                                           Random& random) {
+    const int count = std::max(effort.random_cases / (site.on_host ? 16 : 128), fewest_sequences);
+    try {
+      return run_sequences(plan, count, prepare(site), effort, random);
+    } catch (const Unavailable& unavailable) {
+      return Result(Outcome::skipped, unavailable.reason);
+    }
+  };
+}
+
+void add_race_check(Catalog& catalog, const Site& site, CheckId id,
+                    std::function<RaceRound(const Site&)> prepare) {
+  Check& check = catalog.emplace_back();
+  check.id = std::move(id);
+  check.concurrent = site.has_threads;
+  check.run = [site, prepare = std::move(prepare)](const Effort& effort, Random& random) {
+    try {
+      const RaceRound round = prepare(site);
+      Result defect(Outcome::pass);
+      const Result result =
+          repeat_kernel(site.space(), site.race_size(), effort, [&]() -> std::optional<Result> {
+            const Transcript transcript = round(random, defect);
+            if (transcript.failed()) return failure("race", transcript.message());
+            return std::nullopt;
+          });
+      return result.outcome != Outcome::fail && defect.outcome == Outcome::fail ? defect : result;
+    } catch (const Unavailable& unavailable) {
+      return Result(Outcome::skipped, unavailable.reason);
+    }
+  };
+}
+
+void add_observation(Catalog& catalog, const Site& site, CheckId id,
+                     std::function<std::string(const Site&)> observe) {
+  Check& check = catalog.emplace_back();
+  check.id = std::move(id);
+  check.run = [site, observe = std::move(observe)](const Effort& /*effort*/, Random& /*random*/) {
+    return Result(Outcome::observed, observe(site));
+  };
+}
+
+}  // namespace atomicheck::detail::containers

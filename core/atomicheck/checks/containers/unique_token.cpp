@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include <algorithm>
+
+#include "atomicheck/checks/containers/loan.hpp"
+#include "atomicheck/checks/containers/sequence.hpp"
+
+namespace atomicheck::detail::containers {
+namespace {
+
+class TokenRun {
+ public:
+  enum StepKind : int { create, acquire, release };
+
+  TokenRun(const Site& site, TokenKind kind, MakeDriver<TokenDriver> make)
+      : site_(site), kind_(kind), tokens_(make()), bench_(site) {}
+
+  // A host's thread may hold only one token at a time. Sizes are powers of two, since on CUDA
+  // acquire() can hang at others (docs/findings.md). On SYCL it hangs at these too.
+  Transcript replay(const Sequence& sequence, Model /*model*/) {
+    Transcript transcript;
+    const int size =
+        start(kind_ == TokenKind::bounded ? 1 << sequence[0].arguments[0] % 3 : 0, transcript);
+    std::vector<std::uint64_t> held;
+    for (const Step& step : sequence) {
+      if (step.kind == acquire && std::ssize(held) < (site_.on_host ? 1 : size)) {
+        const std::uint64_t token = call(true, 0);
+        transcript.call("tokens.acquire();  // ", token);
+        require_in_range(token, size, transcript);
+        transcript.require(std::count(held.begin(), held.end(), token) == 0, "token ", token,
+                           " was acquired twice");
+        held.push_back(token);
+      } else if (step.kind == release && !held.empty()) {
+        std::swap(held[step.arguments[0] % held.size()], held.back());
+        transcript.call("tokens.release(", held.back(), ");");
+        call(false, held.back());
+        held.pop_back();
+      }
+      if (transcript.failed()) return transcript;
+    }
+    // Global tokens outlive this run.
+    for (const std::uint64_t token : held) call(false, token);
+    return transcript;
+  }
+
+  Transcript race() {
+    Transcript transcript;
+    // With as many tokens as threads, a host gives each thread its own number.
+    const bool is_scarce = site_.on_host && kind_ == TokenKind::bounded;
+    const int holders = is_scarce ? site_.concurrency() - 1 : 0;
+    if (is_scarce && holders < 2)
+      throw Unavailable{"a race for fewer tokens than threads needs three threads"};
+    const bool is_bounded = !site_.on_host && kind_ >= TokenKind::bounded;
+    const int size = start(is_bounded ? LoanBench::device_stock : holders, transcript);
+    const std::vector<Loan> loans = bench_.race(bench_.contenders(), holders,
+                                                std::bind_front(&TokenDriver::race, tokens_.get()));
+    transcript.call("// ", loans.size(), " tokens acquired and released in parallel");
+    for (const Loan& loan : loans) require_in_range(loan.start, size, transcript);
+    if (const auto both = held_at_once(loans))
+      transcript.require(false, "two held token ", both->first.start, " at once");
+    return transcript;
+  }
+
+  std::string observe_second_token() {
+    tokens_->create(0);
+    const std::uint64_t first = call(true, 0);
+    const std::uint64_t second = call(true, 0);
+    call(false, first);
+    if (second != first) call(false, second);
+    return text("a thread that holds a token and acquires again gets ",
+                second == first ? "the same one" : "another");
+  }
+
+ private:
+  int start(int max_size, Transcript& transcript) {
+    const int size = tokens_->create(max_size);
+    transcript.call("UniqueToken tokens", max_size == 0 ? "" : text('(', max_size, ')'), ';');
+    transcript.require(size >= 1 && (max_size == 0 || size <= max_size), "tokens.size() is ", size);
+    return size;
+  }
+
+  static void require_in_range(std::uint64_t token, int size, Transcript& transcript) {
+    transcript.require(token < static_cast<std::uint64_t>(size), "acquire() gave ",
+                       static_cast<std::int64_t>(token), ", and size() is ", size);
+  }
+
+  std::uint64_t call(bool takes, std::uint64_t token) {
+    return bench_.call(takes, {token}, std::bind_front(&TokenDriver::call, tokens_.get())).start;
+  }
+
+  const Site& site_;
+  TokenKind kind_;
+  std::unique_ptr<TokenDriver> tokens_;
+  LoanBench bench_;
+};
+
+}  // namespace
+
+void add_token_checks(Catalog& catalog, const Site& site, TokenKind kind,
+                      MakeDriver<TokenDriver> make) {
+  constexpr std::array kinds{"global/", "instance/", "bounded/", "team/"};
+  const auto id = [&](const char* use) {
+    return site.id("unique_token", "int", text(kinds.at(static_cast<std::size_t>(kind)), use));
+  };
+  add_race_check(catalog, site, id("race"), [=](const Site& own) {
+    return [run = std::make_shared<TokenRun>(own, kind, make)](Random&, Result&) {
+      return run->race();
+    };
+  });
+  if (kind == TokenKind::team) return;
+  const SequencePlan plan{{TokenRun::create}, {TokenRun::acquire, TokenRun::release}};
+  add_sequence_check(catalog, site, id("sequence"), plan, [=](const Site& own) {
+    return std::bind_front(&TokenRun::replay, std::make_shared<TokenRun>(own, kind, make));
+  });
+  if (kind == TokenKind::bounded && site.token_search_may_hang) catalog.back().timeout_share = 0.25;
+  if (kind != TokenKind::instance) return;
+  add_observation(catalog, site, id("second_token"), [=](const Site& own) {
+    return TokenRun(own, kind, make).observe_second_token();
+  });
+}
+
+}  // namespace atomicheck::detail::containers

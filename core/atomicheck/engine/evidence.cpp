@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "atomicheck/engine/evidence.hpp"
+
+#include "atomicheck/engine/space/space.hpp"
+
+namespace atomicheck::detail {
+
+Result Rounds::result(const std::string& shortfall) const {
+  if (total.failure) return *total.failure;
+  if (has_evidence()) return Result(Outcome::pass);
+  return Result(Outcome::inconclusive, shortfall + ' ' + std::to_string(total.evidence) +
+                                           " times, and a pass needs " + std::to_string(needed));
+}
+
+Rounds run_until_evidence(Space& space, const Effort& effort,
+                          const std::function<RoundOutcome(const Round&)>& run_round,
+                          int least_rounds) {
+  Rounds rounds{{}, 0, static_cast<std::uint64_t>(effort.evidence)};
+  const auto start = effort.now();
+  std::optional<Seconds> give_up;
+  for (; !rounds.total.failure; ++rounds.count) {
+    const Seconds elapsed = effort.now() - start;
+    if (!give_up && rounds.count >= least_rounds && elapsed >= effort.race_time) {
+      give_up = elapsed + space.patience(effort.patience);
+    }
+    if (give_up && (rounds.has_evidence() || elapsed >= *give_up)) break;
+    RoundOutcome outcome = run_round({rounds.count, elapsed, give_up.has_value()});
+    rounds.total = {std::move(outcome.failure), rounds.total.evidence + outcome.evidence};
+  }
+  space.note_meeting(rounds.total.failure || rounds.has_evidence());
+  return rounds;
+}
+
+Result repeat_kernel(Space& space, int iterations, const Effort& effort,
+                     const std::function<std::optional<Result>()>& run_kernel) {
+  const bool is_gpu = space.is_device() && !space.is_cpu_device();
+  // The lanes of one core count as one even if no other core runs, which is no evidence.
+  const int lanes = space.is_cpu_device() ? space.warp_size() : 1;
+  Effort own = scaled(effort, is_gpu ? Workload::device_kernel : Workload::host_kernel);
+  if (space.usable_threads() < 2) own.race_time = own.patience = {};
+  if (space.agents() == Space::Agents::one_thread) own.evidence = 0;
+  const Rounds rounds = run_until_evidence(space, own, [&](const Round& /*round*/) {
+    std::optional<Result> failure = run_kernel();
+    const bool met = !failure && space.count_without_atomics(iterations * lanes) < iterations;
+    return RoundOutcome{std::move(failure), met ? 1U : 0U};
+  });
+  Result result = rounds.result("the threads hardly met: a non-atomic count lost updates");
+  result.evidence = {{"launches", rounds.count}, {control_caught_key, rounds.total.evidence}};
+  return result;
+}
+
+}  // namespace atomicheck::detail

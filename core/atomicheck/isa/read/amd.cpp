@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+// After the memory model tables of LLVM's "User Guide for AMDGPU Backend", and its
+// SIMemoryLegalizer.cpp, for each AmdGeneration.
+
+#include <algorithm>
+
+#include "atomicheck/hardware/amd_generation.hpp"
+#include "atomicheck/isa/assembly.hpp"
+
+namespace atomicheck::detail::codegen {
+namespace {
+
+using Is = Instruction::Is;
+
+class Reader {
+ public:
+  Reader(const std::vector<std::string>& words, const std::string& architecture)
+      : words_(words), generation_(amd_generation(architecture)) {}
+
+  Instruction read() const {
+    const std::string& opcode = words_.front();
+    if (!opcode.starts_with("global_") && !opcode.starts_with("flat_")) return fence_or_flow();
+    const std::string access = opcode.substr(opcode.find('_') + 1);
+    const std::string rest = access.substr(access.find('_') + 1);
+    if (access.starts_with("atomic_")) return atomic(rest);
+    const bool is_load = access.starts_with("load_");
+    return is_load || access.starts_with("store_") ? load_or_store(is_load, rest) : fence_or_flow();
+  }
+
+ private:
+  bool has(const char* word) const {
+    return std::find(words_.begin(), words_.end(), word) != words_.end();
+  }
+
+  bool names_scopes() const {
+    return generation_ == AmdGeneration::gfx12 || generation_ == AmdGeneration::gfx125;
+  }
+
+  bool has_scope_bits() const { return generation_ == AmdGeneration::gfx942 || names_scopes(); }
+
+  Scope scope_bits() const {
+    if (names_scopes())
+      return has("scope:SCOPE_SYS")   ? Scope::node
+             : has("scope:SCOPE_DEV") ? Scope::device
+                                      : Scope::core;
+    return !has("sc1") ? Scope::core : has("sc0") ? Scope::node : Scope::device;
+  }
+
+  Instruction atomic(const std::string& rest) const {
+    Instruction instruction;
+    instruction.is = Is::atomic;
+    std::string name = rest.substr(0, rest.find('_'));
+    const bool is_extreme = name.ends_with("min") || name.ends_with("max");
+    const char prefix = is_extreme && name.size() == 4 ? name.front() : ' ';
+    if (prefix != ' ') name.erase(0, 1);
+    instruction.name = name == "swap" ? "exch" : name.ends_with("cmpswap") ? "cas" : name;
+    instruction.bits = rest.ends_with("x2") || rest.ends_with("64") ? 64 : 32;
+    const std::size_t type = rest.rfind('_');
+    const char letter = prefix != ' ' ? prefix : type == std::string::npos ? 'b' : rest[type + 1];
+    instruction.number = letter == 'f'                    ? Number::real
+                         : letter == 's' || letter == 'i' ? Number::signed_integer
+                         : letter == 'u'                  ? Number::unsigned_integer
+                                                          : Number::bits;
+    instruction.scope = names_scopes()                    ? scope_bits()
+                        : has_scope_bits() && !has("sc1") ? Scope::device
+                                                          : Scope::node;
+    return instruction;
+  }
+
+  Instruction load_or_store(bool is_load, const std::string& width) const {
+    const auto mentions = [&](const char* part) { return width.find(part) != std::string::npos; };
+    Instruction instruction;
+    instruction.is = is_load ? Is::load : Is::store;
+    instruction.bits = mentions("x4") || mentions("128")          ? 128
+                       : mentions("x2") || mentions("64")         ? 64
+                       : mentions("byte") || width.ends_with('8') ? 8
+                       : mentions("short") || mentions("16")      ? 16
+                                                                  : 32;
+    instruction.scope = has_scope_bits()         ? scope_bits()
+                        : !is_load || has("glc") ? Scope::node
+                                                 : Scope::core;
+    return instruction;
+  }
+
+  // A work-group shares one cache, or else orders itself by these same instructions.
+  Instruction fence_or_flow() const {
+    const std::string& opcode = words_.front();
+    Instruction instruction;
+    instruction.acquires = instruction.releases = Scope::core;
+    const auto acquires = [&](const char* wanted, Scope scope) {
+      if (opcode == wanted) instruction.acquires = scope;
+    };
+    const auto releases = [&](const char* wanted, Scope scope) {
+      if (opcode == wanted) instruction.releases = scope;
+    };
+    const char* waits_for_stores = has("vmcnt(0)") ? "s_waitcnt" : "";
+    switch (generation_) {
+      case AmdGeneration::gfx906:
+      case AmdGeneration::gfx908:  // their L2 needs no instruction
+        acquires("buffer_wbinvl1_vol", Scope::node);
+        releases(waits_for_stores, Scope::node);
+        break;
+      case AmdGeneration::gfx90a:
+        acquires("buffer_wbinvl1_vol", Scope::device);
+        acquires("buffer_invl2", Scope::node);
+        releases(waits_for_stores, Scope::device);
+        releases("buffer_wbl2", Scope::node);
+        break;
+      case AmdGeneration::gfx942:
+        acquires("buffer_inv", scope_bits());
+        releases("buffer_wbl2", scope_bits());
+        break;
+      case AmdGeneration::gfx10:
+      case AmdGeneration::gfx11:
+        acquires("buffer_gl1_inv", Scope::node);
+        releases("s_waitcnt_vscnt", Scope::node);
+        break;
+      case AmdGeneration::gfx12:
+        acquires("global_inv", scope_bits());
+        releases("s_wait_storecnt", Scope::device);
+        releases("s_wait_storecnt_dscnt", Scope::device);
+        releases("global_wb", scope_bits());
+        break;
+      case AmdGeneration::gfx125:  // a device has several L2 caches, so waiting is not enough
+        acquires("global_inv", scope_bits());
+        releases("global_wb", scope_bits());
+        break;
+      case AmdGeneration::unknown: break;
+    }
+    if (opcode.ends_with(':')) instruction.is = Is::label;
+    if (opcode == "s_branch" || opcode.starts_with("s_cbranch")) instruction.is = Is::branch;
+    // Sequential consistency takes no instruction beyond those of acquire and release.
+    instruction.serialises = Scope::node;
+    return instruction;
+  }
+
+  const std::vector<std::string>& words_;
+  AmdGeneration generation_;
+};
+
+}  // namespace
+
+Instruction read_amd(const std::vector<std::string>& words, const std::string& architecture) {
+  return Reader(words, architecture).read();
+}
+
+}  // namespace atomicheck::detail::codegen

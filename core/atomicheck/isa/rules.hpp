@@ -1,0 +1,22 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#pragma once
+
+#include "atomicheck/isa/assembly.hpp"
+#include "atomicheck/isa/listing.hpp"
+#include "atomicheck/results/result.hpp"
+
+namespace atomicheck::detail::codegen {
+
+// Empty if the rules know that GPU architecture.
+std::string why_no_rules_for(const std::string& architecture);
+
+// A failure, or else the observation "native", "cas-loop" or "lock".
+Result judge(const Probe& probe, const Function& function);
+
+// The same for a host, where a call may also be left to "libatomic".
+Result judge(const Probe& probe, const Listing& listing, Isa isa);
+
+// Whether the instruction does the probe's operation on its type, or is a compare-exchange of it.
+bool performs(const Instruction& atomic, const Probe& probe);
+
+}  // namespace atomicheck::detail::codegen

@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "atomicheck/output/json.hpp"
+
+#include <cmath>
+
+namespace atomicheck::detail {
+namespace {
+
+template <class Fields, class Visitor>
+void for_each_optional_field(Fields& result, const Visitor& visit) {
+  visit("message", result.message);
+  visit("symptom", result.symptom);
+  visit("defect", result.defect);
+  visit("evidence", result.evidence);
+  visit("histograms", result.histograms);
+  visit("facts", result.facts);
+}
+
+template <class Fields, class Visitor>
+void for_each_field(Fields& environment, const Visitor& visit) {
+  visit("atomicheck_version", environment.atomicheck_version);
+  visit("kokkos_version", environment.kokkos_version);
+  visit("kokkos_devices", environment.kokkos_devices);
+  visit("kokkos_options", environment.kokkos_options);
+  visit("kokkos_arch", environment.kokkos_arch);
+  visit("compiler", environment.compiler);
+  visit("compiler_version", environment.compiler_version);
+  visit("compiler_flags", environment.compiler_flags);
+  visit("architecture", environment.architecture);
+  visit("emulator", environment.emulator);
+  visit("cpu", environment.cpu);
+  visit("gpu", environment.gpu);
+  visit("driver", environment.driver);
+  visit("device", environment.device);
+  visit("host", environment.host);
+  visit("lane", environment.lane);
+  visit("started", environment.started);
+  visit("tier", environment.tier);
+  visit("seed", environment.seed);
+  visit("rank", environment.rank);
+  visit("ranks", environment.ranks);
+  visit("threads", environment.threads);
+}
+
+// Files of version 0.1 lack these.
+template <class Fields, class Visitor>
+void for_each_later_field(Fields& environment, const Visitor& visit) {
+  visit("ranks_known", environment.ranks_known);
+  visit("job", environment.job);
+  visit("process", environment.process);
+}
+
+}  // namespace
+
+void to_json(Json& json, const Result& result) {
+  json["outcome"] = name_of(result.outcome);
+  for_each_optional_field(result, [&](const char* key, const auto& field) {
+    if (!field.empty()) json[key] = field;
+  });
+  json["seconds"] = std::round(result.seconds * 1e6) / 1e6;
+}
+
+void from_json(const Json& json, Result& result) {
+  result.outcome = outcome_named(json.at("outcome").get<std::string>());
+  for_each_optional_field(result, [&](const char* key, auto& field) {
+    if (json.contains(key)) json[key].get_to(field);
+  });
+  result.seconds = json.at("seconds").get<double>();
+}
+
+void to_json(Json& json, const Environment& environment) {
+  const auto write = [&](const char* key, const auto& field) { json[key] = field; };
+  for_each_field(environment, write);
+  for_each_later_field(environment, write);
+}
+
+void from_json(const Json& json, Environment& environment) {
+  for_each_field(environment, [&](const char* key, auto& field) { json.at(key).get_to(field); });
+  for_each_later_field(environment, [&](const char* key, auto& field) {
+    if (json.contains(key)) json[key].get_to(field);
+  });
+}
+
+}  // namespace atomicheck::detail

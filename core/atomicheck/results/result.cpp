@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "atomicheck/results/result.hpp"
+
+#include <algorithm>
+#include <array>
+#include <stdexcept>
+
+namespace atomicheck::detail {
+namespace {
+
+constexpr auto outcome_names = std::to_array<std::string_view>(
+    {"skipped", "observed", "unexposed", "pass", "known-defect", "inconclusive", "fail"});
+
+}  // namespace
+
+std::string_view name_of(Outcome outcome) {
+  return outcome_names.at(static_cast<std::size_t>(outcome));
+}
+
+Outcome outcome_named(std::string_view name) {
+  const auto* found = std::find(outcome_names.begin(), outcome_names.end(), name);
+  if (found == outcome_names.end()) {
+    throw std::invalid_argument("unknown outcome '" + std::string(name) + "'");
+  }
+  return static_cast<Outcome>(found - outcome_names.begin());
+}
+
+}  // namespace atomicheck::detail

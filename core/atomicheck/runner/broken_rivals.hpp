@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#pragma once
+
+// Races mix operations, so one broken operation would fail the checks of all the others.
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "atomicheck/results/report.hpp"
+
+namespace atomicheck::detail {
+
+bool may_be_a_rivals_fault(const Entry& entry);
+
+// Whether the first check is of a call that the races of the second may have as a rival.
+bool speaks_for_rival(const CheckId& check, const CheckId& race);
+
+// Learns from a run's failures which operations are broken. Sets are as in Effort::broken_rivals.
+class BrokenRivals {
+ public:
+  void note(const Entry& entry);
+
+  std::uint64_t of(const CheckId& race) const;
+  // Whether one of the rivals in a race that failed has turned out to be broken.
+  bool could_explain(const Entry& race) const;
+
+  static std::string names_in(std::uint64_t operations);
+
+ private:
+  struct Failure {
+    CheckId id;
+    bool is_alone;  // otherwise it is against an exchange, and one of the two is at fault
+  };
+
+  std::map<std::string, std::vector<Failure>> failures_;  // by type
+};
+
+}  // namespace atomicheck::detail

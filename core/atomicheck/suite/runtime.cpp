@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "atomicheck/runner/runtime.hpp"
+
+#include <sched.h>
+
+#include <Kokkos_Core.hpp>
+#include <algorithm>
+#include <cstdlib>
+
+#include "atomicheck/backend/describe_backend.hpp"
+#include "atomicheck/support/input_error.hpp"
+
+namespace atomicheck::detail {
+
+Environment describe_build() {
+  Environment environment = describe_configuration();
+  describe_compiler(environment);
+  return environment;
+}
+
+void start_kokkos(std::vector<std::string> flags, Environment& environment) {
+  // OpenMP has read its settings by now. This only spares the user Kokkos's advice on binding.
+  setenv("OMP_PROC_BIND", "false", 0);
+#if defined(KOKKOS_ENABLE_THREADS) && !defined(KOKKOS_ENABLE_HWLOC)
+  // Unasked, this Kokkos starts one thread, which can race with none. It takes up to 512.
+  if (cpu_set_t cores; sched_getaffinity(0, sizeof cores, &cores) == 0)
+    setenv("KOKKOS_NUM_THREADS", std::to_string(std::min(CPU_COUNT(&cores), 512)).c_str(), 0);
+#endif
+
+  flags.insert(flags.begin(), "atomicheck");
+  std::vector<char*> arguments(flags.size() + 1);
+  std::transform(flags.begin(), flags.end(), arguments.begin(),
+                 [](std::string& flag) { return flag.data(); });
+  int count = static_cast<int>(flags.size());
+  const bool was_running = Kokkos::is_initialized();
+  if (!was_running) Kokkos::initialize(count, arguments.data());
+  // Kokkos takes out the flags that it knows, and only warns of the others.
+  if (count > 1 && !was_running) {
+    Kokkos::finalize();
+    throw InputError("Kokkos has no flag '" + std::string(arguments[1]) + "'");
+  }
+
+  describe_running_kokkos(environment);
+}
+
+double least_timeout() { return DeviceBackend::least_timeout; }
+
+void stop_kokkos() {
+  if (!Kokkos::is_finalized()) Kokkos::finalize();
+}
+
+}  // namespace atomicheck::detail

@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "atomicheck/model/random.hpp"
+#include "atomicheck/results/report.hpp"
+#include "atomicheck/user/kernel/values.hpp"
+#include "atomicheck/user/kernel/workspace.hpp"
+
+namespace atomicheck::detail {
+
+struct KernelFindings {
+  std::string name;
+  std::string noun;  // "iteration" or "team"
+  KernelMethod method = KernelMethod::trace;
+  std::int64_t iterations = 0;
+  std::int64_t examined = 0;
+  std::string how;  // what the method did, in a sentence
+  std::map<std::string, std::uint64_t> evidence;
+
+  std::vector<Result> races;
+  std::vector<Result> stray_writes;
+  std::string no_verdict;  // why, unless something failed
+  std::vector<std::string> notes;
+
+  int orders = 0;  // that the variations are from
+  std::vector<Variation> variations;
+  std::vector<HotCell> hottest_cells;
+  bool hottest_are_estimated = false;
+
+  Report report;
+
+  bool failed() const { return !races.empty() || !stray_writes.empty(); }
+};
+
+inline constexpr const char* wrote_nothing = "the kernel wrote nothing";
+
+// What both methods work on.
+struct KernelCheck {
+  const KernelOptions& options;
+  const PreparedKernel& kernel;
+  const Originals& originals;
+  KernelFindings& findings;
+
+  std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
+
+  // The share of the budget.
+  double spent() const;
+
+  // Why there is no verdict on a kernel that was not examined whole.
+  std::string out_of_time() const;
+
+  // True without a predicate.
+  bool predicate_holds(const Image& result) const;
+
+  // Records a write outside the outputs, or a false predicate if the run is `whole`. `run` says
+  // which run it was, such as "on one thread".
+  void judge(const Image& result, bool whole, const std::string& run) const;
+
+  void note_variations(const Spread& spread) const;
+
+  // Up to five of the cells with the most iterations, out of `among`.
+  void note_hottest(std::vector<std::pair<std::int64_t, std::int64_t>> iterations_and_cells,
+                    std::int64_t among) const;
+};
+
+// In which iterations that are `stride` apart follow each other, or nearly that far apart.
+IterationOrder order_with_stride(const IterationOrder& plain, std::int64_t stride, Random& random);
+// Of the numbers below `count`, so that the first few are spread over all of them.
+IterationOrder spread_order(std::int64_t count, Random& random);
+// The first is the reverse of `plain`, and later ones are shuffled.
+IterationOrder other_order(const IterationOrder& plain, int number, Random& random);
+
+// The two methods.
+void check_exactly(const KernelCheck& check);
+void collide(const KernelCheck& check);
+
+}  // namespace atomicheck::detail
