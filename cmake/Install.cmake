@@ -24,7 +24,7 @@ function(install_library)
   set(headers ${CMAKE_INSTALL_INCLUDEDIR}/atomicheck)
   install(DIRECTORY core/include/atomicheck/ DESTINATION ${headers})
   install(DIRECTORY core/atomicheck/ DESTINATION ${headers} FILES_MATCHING
-          PATTERN *.hpp REGEX "/core/atomicheck/suite/"
+          PATTERN *.hpp PATTERN *.inc REGEX "/core/atomicheck/suite/"
           REGEX "/core/atomicheck/(bench|isa|reader|checks/codegen|defects/(lists|reproducers)|reproducer/pieces)$" EXCLUDE)
 endfunction()
 

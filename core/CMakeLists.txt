@@ -54,7 +54,7 @@ add_folder(engine USES subject LIBRARIES Threads::Threads)
 add_folder(checks/calls USES engine ${quick})
 add_folder(checks/call_sites USES engine ${quick})
 add_folder(checks/containers USES engine reduce_by_key ${quick})
-add_folder(checks/patterns USES engine HEADERS_ONLY)
+add_folder(checks/patterns USES containers HEADERS_ONLY)
 add_folder(checks/codegen USES engine isa OPTIONS -O0)
 
 # The public headers of check_type, check_function and check_kernel, and what stands behind them.

@@ -9,7 +9,7 @@
 #include <set>
 #include <unordered_map>
 
-#include "atomicheck/reader/former_id.hpp"
+#include "atomicheck/reader/older_files.hpp"
 #include "atomicheck/support/text.hpp"
 #include "gate/rules.hpp"
 
@@ -21,7 +21,7 @@ struct Seen {
   const Run* run = nullptr;            // the first with that outcome
   Text defect = 0;
   Text skip_reason = 0;
-  std::map<Text, const Run*> observations;
+  std::map<Text, std::pair<const Run*, Mechanism>> observations;  // by message
 };
 
 struct SeenById {
@@ -45,29 +45,24 @@ void add_run(SeenById& seen, const Run& run, const TextPool& texts) {
         one.defect = check.defect;
       }
       if (check.outcome == Outcome::skipped) one.skip_reason = check.message;
-      if (check.outcome == Outcome::observed) one.observations.try_emplace(check.message, &run);
+      if (check.outcome == Outcome::observed)
+        one.observations.try_emplace(check.message, &run, check.mechanism);
     };
     add_to(seen.by_id[check.id]);
     if (run.has_users_names()) add_to(seen.by_former_id[former_id(run, texts[check.id])]);
   }
 }
 
-// The instruction checks record one of these classes as their observation.
-int cost_of(const std::string& instruction_class) {
-  return instruction_class == "native"                                     ? 1
-         : instruction_class == "cas-loop"                                 ? 2
-         : instruction_class == "lock" || instruction_class == "libatomic" ? 3
-                                                                           : 0;
-}
-
-void compare_observations(const std::string& id, const std::string& before, const Seen& now,
-                          const Runs& runs, const Policy& policy, Findings& findings) {
-  for (const auto& [message, run] : now.observations) {
+void compare_observations(const Checked& check, const Seen& now, const Runs& runs,
+                          const Policy& policy, Findings& findings) {
+  const std::string& id = runs.texts[check.id];
+  const std::string& before = runs.texts[check.message];
+  for (const auto& [message, seen] : now.observations) {
+    const auto [run, mechanism] = seen;
     const std::string& after = runs.texts[message];
     if (after == before) continue;
     const std::string text = fmt::format("was: {}\nnow: {}", before, after);
-    if (CheckId::parse(id).family != "codegen" || cost_of(before) == 0 ||
-        cost_of(after) <= cost_of(before)) {
+    if (check.mechanism == Mechanism::none || mechanism <= check.mechanism) {
       findings.note(Kind::changed_behaviour, id, text, run);
     } else {
       policy.block_slow_paths ? findings.block_unless_waived(Kind::slow_path, id, text, run)
@@ -77,9 +72,9 @@ void compare_observations(const std::string& id, const std::string& before, cons
 }
 
 // The instruction checks record what they judge right as an observation.
-bool held(const Checked& check, const std::string& id) {
+bool held(const Checked& check, const TextPool& texts) {
   return check.outcome == Outcome::pass ||
-         (check.outcome == Outcome::observed && CheckId::parse(id).family == "codegen");
+         (check.outcome == Outcome::observed && texts.spec(check.id).family == "codegen");
 }
 
 bool shows_defect(const Run& run, Text defect) {
@@ -95,14 +90,15 @@ std::size_t compare_run(const Run& baseline, const SeenById& current, const Runs
   std::map<Text, const Run*> defects_gone;  // and where; null if a check of it does not hold
   for (const Checked& check : baseline.checks) {
     const std::string& id = runs.texts[check.id];
-    if (is_scanned_atomic(baseline, check, runs.texts)) continue;
+    if (is_scanned_atomic(baseline, check)) continue;
     const Seen* found = current.find(check.id, runs.texts);
     const Seen now = found == nullptr ? Seen{} : *found;
     if (now.outcome != Outcome::skipped && check.outcome != Outcome::skipped) ++compared;
     if (check.outcome == Outcome::known_defect) {
       const Run*& gone_in = defects_gone.try_emplace(check.defect, now.run).first->second;
       if (now.outcome != Outcome::pass && now.outcome != Outcome::observed) gone_in = nullptr;
-    } else if (now.outcome == Outcome::known_defect && check.defect == 0 && held(check, id)) {
+    } else if (now.outcome == Outcome::known_defect && check.defect == 0 &&
+               held(check, runs.texts)) {
       // A defect that the baseline listed for the check may have hidden by luck.
       findings.block_unless_waived(
           Kind::new_defect, id, "it held in the baseline, and now shows " + runs.texts[now.defect],
@@ -112,11 +108,11 @@ std::size_t compare_run(const Run& baseline, const SeenById& current, const Runs
           fmt::format("{} in the baseline, and now {}", name_of(check.outcome),
                       found == nullptr ? "missing" : "skipped: " + runs.texts[now.skip_reason]);
       // A failure is not mended by leaving it out.
-      held(check, id) || (check.outcome == Outcome::fail && baseline.takes_filter())
+      held(check, runs.texts) || (check.outcome == Outcome::fail && baseline.takes_filter())
           ? findings.block_unless_waived(Kind::lost_check, id, text, &baseline)
           : findings.note(Kind::no_longer_run, id, text, &baseline);
     } else if (check.outcome == Outcome::observed) {
-      compare_observations(id, runs.texts[check.message], now, runs, policy, findings);
+      compare_observations(check, now, runs, policy, findings);
     } else if (check.outcome == Outcome::pass && now.outcome != Outcome::pass &&
                now.outcome <= Outcome::known_defect) {
       findings.note(Kind::changed_behaviour, id,

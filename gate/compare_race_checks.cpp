@@ -11,19 +11,15 @@
 namespace atomicheck::detail::gate {
 namespace {
 
-bool is_finding(const std::string& id) { return CheckId::parse(id).subject != "kernel"; }
+bool is_finding(const CheckSpec& spec) { return spec.subject != "kernel"; }
 
-// What may tell the kernel of a check: its label, and the name in its id, which may go on to say
-// where a finding is.
+// What may tell the kernel of a check: its label, and the name in its id.
 std::set<std::string> kernel_names(const Run& run, std::size_t place, const TextPool& texts) {
-  const std::string& text = texts[run.checks[place].id];
-  const CheckId id = CheckId::parse(text);
+  const CheckSpec& spec = texts.spec(run.checks[place].id);
   std::set<std::string> names;
-  const auto add = [&](const std::string& name) { names.insert(id.space + '/' + name); };
+  const auto add = [&](const std::string& name) { names.insert(spec.space + '/' + name); };
   if (const std::string label = run.fact(place, "kernel"); !label.empty()) add(id_part(label));
-  const std::size_t start = id.space.size() + id.family.size() + id.subject.size() + 3;
-  add(text.substr(std::min(start, text.size())));
-  if (is_finding(text)) add(id.operation);
+  add(spec.call);
   return names;
 }
 
@@ -52,9 +48,9 @@ std::size_t compare_kernels(const Run& baseline, const RaceChecks& now, const Te
     const Checked& check = baseline.checks[place];
     const std::string& id = texts[check.id];
     const bool was_checked = now.has_checked(kernel_names(baseline, place, texts));
-    if (now.ids.contains(check.id) || (was_checked && !is_finding(id))) {
+    if (now.ids.contains(check.id) || (was_checked && !is_finding(texts.spec(check.id)))) {
       ++compared;
-    } else if (is_finding(id) && !now.ids.empty()) {
+    } else if (is_finding(texts.spec(check.id)) && !now.ids.empty()) {
       ++compared;
       findings.note(Kind::finding_gone, id,
                     was_checked ? "the baseline has it, and its kernel no longer does"

@@ -14,25 +14,31 @@
 namespace atomicheck::detail::gate {
 namespace {
 
-constexpr std::array mechanisms{"native", "cas-loop", "lock"};  // from best to worst
 constexpr const char* all_atomics = "all/all";
 constexpr const char* unnamed = "functions without a name";
 
 struct ScannedAtomic {
-  std::size_t cost = 0;  // its place in `mechanisms`
+  Mechanism cost = Mechanism::none;
   std::string id;
   const Run* run = nullptr;
 };
 
 struct ScannedKernel {
   std::map<std::string, ScannedAtomic> atomics;  // by operation and width
-  std::array<long, mechanisms.size()> counts{};
+  std::map<Mechanism, long> counts{
+      {Mechanism::native, 0}, {Mechanism::cas_loop, 0}, {Mechanism::lock, 0}};
   bool has_counts = true;  // files of version 0.2 have none
 
-  long as_slow_as(std::size_t cost) const { return counts[2] + (cost < 2 ? counts[1] : 0); }
-  long faster_than(std::size_t cost) const { return counts[0] + (cost > 1 ? counts[1] : 0); }
+  long loops_if(bool count) const { return count ? counts.at(Mechanism::cas_loop) : 0; }
+  long as_slow_as(Mechanism cost) const {
+    return counts.at(Mechanism::lock) + loops_if(cost < Mechanism::lock);
+  }
+  long faster_than(Mechanism cost) const {
+    return counts.at(Mechanism::native) + loops_if(cost == Mechanism::lock);
+  }
   std::string counts_text() const {
-    return fmt::format("{} native, {} cas-loop, {} lock", counts[0], counts[1], counts[2]);
+    return fmt::format("{} native, {} cas-loop, {} lock", counts.at(Mechanism::native),
+                       counts.at(Mechanism::cas_loop), counts.at(Mechanism::lock));
   }
 };
 
@@ -51,22 +57,22 @@ Scans scans_in(const std::vector<Run>& runs, const TextPool& texts) {
     for (std::size_t at = 0; run.suite == Suite::scan && at < run.checks.size(); ++at) {
       const auto fact = [&](const char* key) { return run.fact(at, key); };
       const std::string& text = texts[run.checks[at].id];
-      const CheckId id = CheckId::parse(text);
-      if (id.variant.empty()) continue;
-      ScannedCode& code = scans[{run.platform(), id.variant}];
+      const CheckSpec& spec = texts.spec(run.checks[at].id);
+      if (spec.variant.empty()) continue;
+      ScannedCode& code = scans[{run.platform(), spec.variant}];
       code.run = &run;
       code.is_stripped |= fact("symbols") == "stripped" || fact("kernel") == unnamed;
-      if (!is_scanned_atomic(run, run.checks[at], texts)) continue;
+      if (!is_scanned_atomic(run, run.checks[at])) continue;
 
-      ScannedKernel& kernel = code.kernels[fact("kernel").empty() ? id.subject : fact("kernel")];
-      const std::string kind = id.operation + '/' + id.type;
-      const std::size_t cost =
-          std::ranges::find(mechanisms, texts[run.checks[at].message]) - mechanisms.begin();
+      ScannedKernel& kernel = code.kernels[fact("kernel").empty() ? spec.subject : fact("kernel")];
+      const std::string kind = spec.call + '/' + spec.type;
+      const Mechanism cost = run.checks[at].mechanism;
       if (ScannedAtomic& atomic = kernel.atomics[kind]; cost >= atomic.cost)
         atomic = {cost, text, &run};
-      for (std::size_t one = 0; kind == all_atomics && one < mechanisms.size(); ++one) {
-        kernel.has_counts &= !fact(mechanisms[one]).empty();
-        kernel.counts[one] += std::strtoul(fact(mechanisms[one]).c_str(), nullptr, 10) & 0xffffffff;
+      if (kind != all_atomics) continue;
+      for (auto& [mechanism, count] : kernel.counts) {
+        kernel.has_counts &= !fact(name_of(mechanism)).empty();
+        count += std::strtoul(fact(name_of(mechanism)).c_str(), nullptr, 10) & 0xffffffff;
       }
     }
   }
@@ -82,13 +88,13 @@ bool compare_atomics(const std::string& name, const ScannedKernel& before, const
     if (known == before.atomics.end()) {
       if (kind == all_atomics) continue;
       findings.note(Kind::new_atomic, atomic.id,
-                    fmt::format("{} in {}, which had {} in the baseline", mechanisms[atomic.cost],
+                    fmt::format("{} in {}, which had {} in the baseline", name_of(atomic.cost),
                                 name, before.atomics.empty() ? "no atomic" : "none such"),
                     atomic.run);
       is_worse = true;
     } else if (known->second.cost != atomic.cost) {
       const std::string text =
-          fmt::format("was: {}\nnow: {}", mechanisms[known->second.cost], mechanisms[atomic.cost]);
+          fmt::format("was: {}\nnow: {}", name_of(known->second.cost), name_of(atomic.cost));
       is_worse |= atomic.cost > known->second.cost;
       atomic.cost > known->second.cost
           ? findings.block_unless_waived(Kind::slow_path, atomic.id, text, atomic.run)
@@ -107,7 +113,7 @@ void compare_kernel(const std::string& name, const ScannedKernel& before, const 
   if (all == now.atomics.end() || !before.has_counts || !now.has_counts) return;
   bool has_more = false;
   bool has_fallen = false;
-  for (const std::size_t cost : {1, 2}) {
+  for (const Mechanism cost : {Mechanism::cas_loop, Mechanism::lock}) {
     if (now.as_slow_as(cost) <= before.as_slow_as(cost)) continue;
     has_more = true;
     has_fallen |= name == unnamed || now.faster_than(cost) < before.faster_than(cost);
@@ -157,9 +163,8 @@ void compare_code(const std::string& target, const ScannedCode& before, const Sc
 
 }  // namespace
 
-bool is_scanned_atomic(const Run& run, const Checked& check, const TextPool& texts) {
-  return run.suite == Suite::scan && check.outcome == Outcome::observed &&
-         std::ranges::find(mechanisms, texts[check.message]) != mechanisms.end();
+bool is_scanned_atomic(const Run& run, const Checked& check) {
+  return run.suite == Suite::scan && check.mechanism != Mechanism::none;
 }
 
 void compare_scans(const Runs& runs, const Policy& policy, Findings& findings) {

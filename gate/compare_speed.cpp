@@ -16,7 +16,7 @@ namespace {
 using Verdict = Comparison::Verdict;
 
 constexpr double significance = 0.05;
-constexpr double like_meetings = 2;  // the factor within which threads count as equally far apart
+constexpr double like_barriers = 2;  // the factor within which threads count as equally far apart
 constexpr double most_by_distance = 10;  // the largest fall that threads farther apart excuse
 
 // On a GPU, min and max on these types are a loop whose rate grows with the launch. Version 0.1.0
@@ -28,7 +28,7 @@ bool rate_depends_on_size(const RowName& row) {
 
 struct Sample {
   double size;  // of its launches, or 0 if that does not matter
-  double seconds_per_meeting;
+  double barrier_seconds;
   double rate;
 };
 
@@ -54,9 +54,9 @@ SamplesByRow pool(const Group& runs) {
       Samples& samples = pooled[name];
       const bool by_size = rate_depends_on_size(RowName(name));
       for (std::size_t i = 0; i < row.rates.size(); ++i) {
-        const bool off_host = row.seconds_per_meeting[i] == 0;
+        const bool off_host = row.barrier_seconds[i] == 0;
         samples.all.push_back({by_size && off_host ? row.items_per_launch[i] : 0,
-                               row.seconds_per_meeting[i], row.rates[i]});
+                               row.barrier_seconds[i], row.rates[i]});
       }
       samples.peer = row.peer;
     }
@@ -82,15 +82,15 @@ Strata like_with_like(const Samples& now, const Samples& before) {
   std::vector<std::tuple<double, double, double, bool>> all;
   for (const Samples* side : {&now, &before}) {
     for (const Sample& sample : side->all)
-      all.emplace_back(sample.size, sample.seconds_per_meeting, sample.rate, side == &now);
+      all.emplace_back(sample.size, sample.barrier_seconds, sample.rate, side == &now);
   }
   std::sort(all.begin(), all.end());
   Strata strata;
   std::pair<double, double> limit;
-  for (const auto& [size, meeting, rate, is_now] : all) {
-    if (strata.empty() || std::pair(size, meeting) > limit) {
+  for (const auto& [size, barrier, rate, is_now] : all) {
+    if (strata.empty() || std::pair(size, barrier) > limit) {
       strata.emplace_back();
-      limit = {size, meeting * like_meetings};
+      limit = {size, barrier * like_barriers};
     }
     (is_now ? strata.back().a : strata.back().b).push_back(rate);
   }

@@ -37,10 +37,10 @@ void locate_causes(std::vector<MergedCause>& causes, const Group& runs, const Te
       if (check.outcome != Outcome::fail) continue;
       MergedCause*& cause = by_id[check.id];
       if (cause == nullptr) {
-        const CheckId id = CheckId::parse(texts[check.id]);
-        cause = by_check.at(id.text());
+        const CheckSpec& spec = texts.spec(check.id);
+        cause = by_check.at(spec.id());
         cause->ids.push_back(check.id);
-        if (cause->example_run == nullptr || id == cause->example.id) {
+        if (cause->example_run == nullptr || spec == cause->example.spec) {
           cause->example_run = run;
           cause->example_id = check.id;
         }
@@ -72,8 +72,9 @@ std::vector<Entry> entries_of(const Group& runs, const TextPool& texts) {
       if (std::count(endings.begin(), endings.end(), ending) > 0) continue;
       endings.push_back(ending);
       Entry& entry = entries.emplace_back();
-      entry.id = CheckId::parse(texts[check.id]);
+      entry.spec = texts.spec(check.id);
       entry.result = Result(check.outcome, texts[check.message]);
+      entry.result.mechanism = check.mechanism;
       entry.result.symptom = texts[check.symptom];
       entry.result.defect = texts[check.defect];
       if (run->facts.contains(i)) entry.result.facts = run->facts.at(i);

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "atomicheck/reader/former_id.hpp"
+#include "atomicheck/reader/older_files.hpp"
 #include "atomicheck/support/text.hpp"
 
 namespace atomicheck::detail::gate {

@@ -32,11 +32,11 @@ std::optional<Suite> suite_by_content(const std::unordered_set<Text>& ids, const
       "double",   "complex_double"};
   bool has_values = false;
   for (const Text text : ids) {
-    const CheckId id = CheckId::parse(texts[text]);
-    if (id.family == "codegen") return Suite::codegen;
-    if (id.family != "values" || id.subject != "kokkos") continue;
+    const CheckSpec& spec = texts.spec(text);
+    if (spec.family == "codegen") return Suite::codegen;
+    if (spec.family != "values" || spec.subject != "kokkos") continue;
     has_values = true;
-    absent_types.erase(id.type);
+    absent_types.erase(spec.type);
     if (absent_types.empty()) return Suite::full;
   }
   return has_values ? std::optional(Suite::short_type_list) : std::nullopt;
@@ -54,7 +54,7 @@ Coverage coverage_of(const Group& runs, const TextPool& texts, bool with_spaces)
     for (const Checked& check : run->checks) {
       ids.insert(check.id);
       if (with_spaces && check.outcome == Outcome::pass)
-        coverage.passed_spaces.insert(CheckId::parse(texts[check.id]).space);
+        coverage.passed_spaces.insert(texts.spec(check.id).space);
     }
   }
   coverage.checks = ids.size();

@@ -37,7 +37,7 @@ using ComparedCounts = std::map<const Run*, std::size_t>;
 ComparedCounts compare_checks(const Runs& runs, const Policy& policy, Findings& findings);
 // It takes those checks from compare_checks that say how a scanned atomic is carried out.
 void compare_scans(const Runs& runs, const Policy& policy, Findings& findings);
-bool is_scanned_atomic(const Run& run, const Checked& check, const TextPool& texts);
+bool is_scanned_atomic(const Run& run, const Checked& check);
 ComparedCounts compare_race_checks(const Runs& runs, Findings& findings);
 ComparedCounts judge_speed(const Runs& runs, const Comparisons& comparisons, const Policy& policy,
                            Findings& findings);

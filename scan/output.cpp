@@ -144,6 +144,7 @@ std::string findings_text(const Findings& findings, const std::vector<Run>& benc
 // one check for the worst of all its atomics, which counts them.
 Report report_of(const Findings& findings) {
   struct Row {
+    CheckSpec spec;
     Mechanism worst = Mechanism::native;
     std::string kernel;
     std::map<Mechanism, std::size_t> counts;
@@ -154,9 +155,11 @@ Report report_of(const Findings& findings) {
     for (const auto& [atomic, places] : atomics) {
       for (const auto& [operation, width] :
            {std::pair(atomic.operation, std::to_string(atomic.bits)), {"all", "all"}}) {
-        Row& row =
-            rows[CheckId{kernel.target.space(), "scan", name, operation, width, kernel.target.name}
-                     .text()];
+        const CheckSpec spec{
+            kernel.target.space(),  "scan", name, operation, width, kernel.target.name,
+            Topic::named(operation)};
+        Row& row = rows[spec.id()];
+        row.spec = spec;
         row.worst = std::max(row.worst, atomic.mechanism);
         row.kernel = kernel.name;
         row.counts[atomic.mechanism] += places.addresses.size();
@@ -164,26 +167,26 @@ Report report_of(const Findings& findings) {
     }
   }
   Report report;
-  const auto add = [&](const CheckId& id, Outcome outcome, const std::string& message) -> Result& {
-    return report.entries.emplace_back(Entry{id, "", false, Result(outcome, printable(message))})
-        .result;
+  const auto add = [&](const CheckSpec& spec, Result result) -> Result& {
+    return report.entries.emplace_back(Entry{spec, "", false, std::move(result)}).result;
   };
   for (const auto& [target, count] : findings.functions_read) {
     Result& read =
-        add({target.space(), "scan", "code", "read", "all", target.name}, Outcome::pass, "");
+        add({target.space(), "scan", "code", "read", "all", target.name, Topic::named("read")},
+            Result(Outcome::pass));
     read.evidence["functions"] = count;
     if (findings.stripped.contains(target)) read.facts["symbols"] = "stripped";
   }
   for (auto& [text, row] : rows) {
-    const CheckId id = CheckId::parse(text);
-    auto& facts = add(id, Outcome::observed, name_of(row.worst)).facts;
+    auto& facts = add(row.spec, observation(row.worst)).facts;
     facts["kernel"] = printable(row.kernel);
-    if (id.operation != "all") continue;
+    if (row.spec.call != "all") continue;
     for (const Mechanism mechanism : {Mechanism::native, Mechanism::cas_loop, Mechanism::lock})
       facts[name_of(mechanism)] = std::to_string(row.counts[mechanism]);
   }
-  add({"host", "scan", "code", "hazards", "all"}, Outcome::observed,
-      findings.warnings.empty() ? "none" : fmt::format("{}", fmt::join(findings.warnings, "\n")));
+  add({"host", "scan", "code", "hazards", "all", "", Topic::named("hazards")},
+      Result(Outcome::observed,
+             findings.warnings.empty() ? "none" : printable(joined('\n', findings.warnings))));
   describe_host(report.environment);
   report.environment.tier = "release";
   report.suite = Suite::scan;

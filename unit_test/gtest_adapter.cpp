@@ -96,8 +96,8 @@ void start_google_test(Options options, const GoogleTestReport& report) {
 // "openmp/values/kokkos/min/long" becomes the test "kokkos/min/long" of the suite "openmp/values".
 void register_tests(const Catalog& catalog, std::optional<Session>& session, bool strict) {
   for (std::size_t index = 0; index < catalog.size(); ++index) {
-    const std::string suite = catalog[index].id.space + '/' + catalog[index].id.family;
-    const std::string name = catalog[index].id.text().substr(suite.size() + 1);
+    const std::string suite = catalog[index].spec.space + '/' + catalog[index].spec.family;
+    const std::string name = catalog[index].spec.id().substr(suite.size() + 1);
     testing::RegisterTest(
         suite.c_str(), name.c_str(), nullptr, nullptr, "atomicheck", 0,
         [&session, index, strict] { return new CheckTest(session, index, strict); });

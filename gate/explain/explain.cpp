@@ -34,7 +34,7 @@ std::vector<Build> builds_of(const Group& runs, const TextPool& texts) {
 
 Names spaces_of(const Build& build) {
   Names spaces;
-  for (const Entry& entry : build.entries) add_once(spaces, entry.id.space);
+  for (const Entry& entry : build.entries) add_once(spaces, entry.spec.space);
   for (const Run* run : build.runs) {
     for (const auto& [name, row] : run->rows) add_once(spaces, RowName(name).axis("space"));
   }

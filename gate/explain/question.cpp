@@ -12,7 +12,6 @@
 
 #include "atomicheck/model/operations.hpp"
 #include "atomicheck/results/names.hpp"
-#include "atomicheck/results/operations_used.hpp"
 #include "atomicheck/support/input_error.hpp"
 
 namespace atomicheck::detail::gate {
@@ -20,10 +19,6 @@ namespace {
 
 // As in "unsigned long long int".
 constexpr std::size_t most_words_in_a_name = 4;
-
-std::string operation_of_call(const std::string& call) {
-  return operation_of({"", "values", "kokkos", call, ""});
-}
 
 // So that "scatter_view" stands for scatter_view_sum and its siblings.
 bool names_composite(const std::string& call, const std::string& operation) {
@@ -57,11 +52,10 @@ Names words_of(std::string text) {
 class Vocabulary {
  public:
   explicit Vocabulary(const std::vector<Entry>& entries) {
-    for (int op = 0; op < op_count; ++op) operations_.emplace_back(operation(Op(op)).name);
     for (const Entry& entry : entries) {
-      add_once(spaces_, entry.id.space);
-      add_once(types_, entry.id.type);
-      if (is_composite(entry.id)) add_once(composites_, entry.id.operation);
+      add_once(spaces_, entry.spec.space);
+      add_once(types_, entry.spec.type);
+      if (entry.spec.is_composite()) add_once(composites_, entry.spec.call);
     }
   }
 
@@ -80,7 +74,7 @@ class Vocabulary {
       if (scope != std::string::npos && id_name(type.substr(scope, type.find('~') - scope)) == name)
         return {&Question::type, type};
     }
-    if (is_among(operation_of_call(name), operations_)) return {&Question::call, name};
+    if (op_named(operation_of_call(name)) != Op::none) return {&Question::call, name};
     for (const std::string& call : {name, "atomic_" + name}) {
       for (const std::string& composite : composites_) {
         if (names_composite(call, composite)) return {&Question::call, call};
@@ -97,7 +91,6 @@ class Vocabulary {
 
  private:
   Names spaces_{"serial", "openmp", "threads", "hpx", "cuda", "hip", "sycl"};
-  Names operations_;
   Names types_;
   Names composites_{"scatter_view", "unordered_map", "bitset",
                     "unique_token", "memory_pool",   "bin_sort"};
@@ -107,11 +100,11 @@ class Vocabulary {
 
 std::string Question::operation() const { return operation_of_call(call); }
 
-bool Question::is_about(const CheckId& id) const {
-  if (id.space != space || (!type.empty() && id.type != type)) return false;
-  if (call.empty()) return !is_composite(id);
-  return is_composite(id) ? id.family != "call_sites" && names_composite(call, id.operation)
-                          : operation_of(id) == operation();
+bool Question::is_about(const CheckSpec& spec) const {
+  if (spec.space != space || (!type.empty() && spec.type != type)) return false;
+  if (call.empty()) return !spec.is_composite();
+  return spec.is_composite() ? spec.family != "call_sites" && names_composite(call, spec.call)
+                             : spec.topic.operation == operation();
 }
 
 Question parse_question(const std::string& words, const std::vector<Entry>& entries,

@@ -18,7 +18,7 @@ struct Question {
   // "add" for the call "fetch_add".
   std::string operation() const;
   // In any form, and through any subject.
-  bool is_about(const CheckId& id) const;
+  bool is_about(const CheckSpec& spec) const;
 };
 
 // `entries` lends the names that only a user's results have, and `architecture` the width of long.

@@ -10,7 +10,6 @@
 
 #include "atomicheck/output/summary.hpp"
 #include "atomicheck/results/names.hpp"
-#include "atomicheck/results/operations_used.hpp"
 #include "gate/explain/answer.hpp"
 #include "gate/findings.hpp"
 
@@ -34,7 +33,7 @@ std::string subject_asked(const Question& question, const Checks& all) {
   const std::string operation = question.operation();
   if (operation == "inc_mod" || operation == "dec_mod") return "desul";
   if (question.call.ends_with("_assign")) return "view";
-  return !all.empty() && is_composite(all.front()->id) ? all.front()->id.subject : "kokkos";
+  return !all.empty() && all.front()->spec.is_composite() ? all.front()->spec.subject : "kokkos";
 }
 
 // What must yet pass before the call can be called safe. Empty if nothing.
@@ -42,22 +41,21 @@ std::string missing_evidence(const Question& question, const Checks& own) {
   // Of each call and type: whether it passed on one thread, and in a race.
   std::map<std::string, std::pair<bool, bool>> passed;
   const bool names_a_form = std::any_of(own.begin(), own.end(), [&](const Entry* entry) {
-    return entry->id.subject == "kokkos" && !is_composite(entry->id) && !question.call.empty();
+    return entry->spec.subject == "kokkos" && !entry->spec.is_composite() && !question.call.empty();
   });
   for (const Entry* entry : own) {
-    const CheckId& id = entry->id;
-    const bool is_whole = is_composite(id) && id.family != "containers";
-    const bool alone =
-        is_whole || (id.family == "values" && is_basic(id)) || id.variant.ends_with("sequence");
-    const bool raced =
-        is_whole || (id.family == "contention" && is_basic(id)) || id.variant.ends_with("race");
-    if (names_a_form && is_basic(id)) passed.try_emplace(question.call + " on " + id.type);
-    if ((names_a_form && id.operation != question.call) || is_view_expression(id) ||
-        !(alone || raced))
+    const CheckSpec& spec = entry->spec;
+    const bool is_whole = spec.is_composite() && spec.family != "containers";
+    const bool alone = is_whole || (spec.family == "values" && spec.is_basic()) ||
+                       spec.variant.ends_with("sequence");
+    const bool raced = is_whole || (spec.family == "contention" && spec.is_basic()) ||
+                       spec.variant.ends_with("race");
+    if (names_a_form && spec.is_basic()) passed.try_emplace(question.call + " on " + spec.type);
+    if ((names_a_form && spec.call != question.call) || spec.is_expression() || !(alone || raced))
       continue;
     auto& [on_one_thread, in_a_race] =
-        passed[(names_a_form || is_composite(id) ? id.operation : operation_of(id)) + " on " +
-               id.type];
+        passed[(names_a_form || spec.is_composite() ? spec.call : spec.topic.operation) + " on " +
+               spec.type];
     on_one_thread |= alone && entry->result.outcome == Outcome::pass;
     in_a_race |= raced && entry->result.outcome == Outcome::pass;
   }
@@ -79,18 +77,19 @@ bool is_a_word(const std::string& type) {
 // A defect of all lock-based types is tried on only a few of them, and often with one operation.
 bool reaches_beyond_its_checks(const DefectNote& defect, const Question& question,
                                const Build& build) {
-  const CheckId& tried = defect.example.id;
+  const CheckSpec& tried = defect.example.spec;
   if (defect.text.types.empty() || question.type.empty() ||
       !is_among(question.space, defect.spaces))
     return false;
   if (is_a_word(question.type) && !is_shown_locked(question.type, question.space, build))
     return false;
   return std::none_of(build.entries.begin(), build.entries.end(), [&](const Entry& entry) {
-    const CheckId& id = entry.id;
-    return entry.result.outcome == Outcome::pass && id.space == question.space &&
-           id.family == tried.family && id.subject == tried.subject &&
-           id.variant == tried.variant && (id.type == tried.type || id.type == question.type) &&
-           operation_of(id) == question.operation();
+    const CheckSpec& spec = entry.spec;
+    return entry.result.outcome == Outcome::pass && spec.space == question.space &&
+           spec.family == tried.family && spec.subject == tried.subject &&
+           spec.variant == tried.variant &&
+           (spec.type == tried.type || spec.type == question.type) &&
+           spec.topic.operation == question.operation();
   });
 }
 
@@ -100,11 +99,11 @@ class Safety {
       : question_(question), build_(build), answer_(answer) {
     Checks all;
     for (const Entry& entry : build.entries) {
-      if (question.is_about(entry.id)) all.push_back(&entry);
+      if (question.is_about(entry.spec)) all.push_back(&entry);
     }
     const std::string subject = subject_asked(question, all);
     for (const Entry* entry : all) {
-      const std::string& own = entry->id.subject;
+      const std::string& own = entry->spec.subject;
       (own == subject || (own == "libraries" && subject == "kokkos") ? own_ : others_)
           .push_back(entry);
     }
@@ -140,10 +139,10 @@ class Safety {
     } else if (!inconclusive.empty()) {
       const Entry& example = *inconclusive.front();
       verdict = fmt::format("UNDECIDED: {} came to no verdict, such as {}: {}",
-                            counted(inconclusive.size(), "check"), example.id.text(),
+                            counted(inconclusive.size(), "check"), example.spec.id(),
                             first_line(example));
-      advise(example.id.family == "codegen" ? "Read its instructions yourself."
-                                            : "Check again on idle cores.");
+      advise(example.spec.family == "codegen" ? "Read its instructions yourself."
+                                              : "Check again on idle cores.");
     } else if (!missing.empty()) {
       verdict = "PARTLY CHECKED: " + missing;
       advise("Run atomicheck without a filter, on a space with several threads.");
@@ -168,9 +167,9 @@ class Safety {
     for (const Entry* entry : own_) {
       ++counts[entry->result.outcome];
       if (entry->result.outcome == Outcome::skipped) continue;
-      add_once(families, entry->id.family);
-      add_once(operations, operation_of(entry->id));
-      add_once(types, entry->id.type);
+      add_once(families, entry->spec.family);
+      add_once(operations, entry->spec.topic.operation);
+      add_once(types, entry->spec.type);
     }
     std::string text = counts_text(counts);
     if (!families.empty()) text += "\nin the families " + listed(families);
@@ -190,12 +189,12 @@ class Safety {
     bool is_at_fault = false;
     for (const MergedCause& cause : build_.diagnosis.causes) {
       for (const Entry* entry : with_outcome(own_, Outcome::fail)) {
-        if (!is_among(entry->id.text(), cause.checks)) continue;
-        is_at_fault |= question_.call.empty() || is_composite(entry->id) ||
+        if (!is_among(entry->spec.id(), cause.checks)) continue;
+        is_at_fault |= question_.call.empty() || entry->spec.is_composite() ||
                        cause.operations.empty() ||
                        is_among(question_.operation(), cause.operations);
         answer_.facts.emplace_back("cause", fmt::format("{}\nfor example {}: {}", cause.summary,
-                                                        entry->id.text(), first_line(*entry)));
+                                                        entry->spec.id(), first_line(*entry)));
         break;
       }
     }
@@ -223,7 +222,7 @@ class Safety {
   bool add_wider_defects() {
     const std::size_t before = told_.size();
     for (const DefectNote& defect : build_.diagnosis.defects) {
-      if (!own_.empty() && !is_composite(own_.front()->id) && !told_.contains(defect.text.id) &&
+      if (!own_.empty() && !own_.front()->spec.is_composite() && !told_.contains(defect.text.id) &&
           reaches_beyond_its_checks(defect, question_, build_)) {
         add_defect("may apply", defect);
       }
@@ -235,12 +234,11 @@ class Safety {
   void add_observations() {
     std::set<std::string> kinds;
     Checks observed = with_outcome(own_, Outcome::observed);
-    std::stable_partition(observed.begin(), observed.end(), [&](const Entry* entry) {
-      return entry->id.operation == question_.call;
-    });
+    std::stable_partition(observed.begin(), observed.end(),
+                          [&](const Entry* entry) { return entry->spec.call == question_.call; });
     for (const Entry* entry : observed) {
-      if (entry->id.family == "codegen" || !kinds.insert(entry->id.variant).second) continue;
-      answer_.facts.emplace_back("observed", entry->id.variant + ": " + first_line(*entry));
+      if (entry->spec.family == "codegen" || !kinds.insert(entry->spec.variant).second) continue;
+      answer_.facts.emplace_back("observed", entry->spec.variant + ": " + first_line(*entry));
       advise("Do not rely on what is only observed: Kokkos does not promise it.");
     }
   }
@@ -248,13 +246,13 @@ class Safety {
   void add_other_subjects() {
     for (const Entry* entry : with_outcome(others_, Outcome::known_defect)) {
       if (!told_.contains(entry->result.defect))
-        add_defect("in " + entry->id.subject, build_.diagnosis.defect(entry->result.defect));
+        add_defect("in " + entry->spec.subject, build_.diagnosis.defect(entry->result.defect));
     }
     std::set<std::string> subjects;
     for (const Entry* entry : with_outcome(others_, Outcome::fail)) {
-      if (subjects.insert(entry->id.subject).second)
-        answer_.facts.emplace_back("in " + entry->id.subject,
-                                   entry->id.text() + " failed: " + first_line(*entry));
+      if (subjects.insert(entry->spec.subject).second)
+        answer_.facts.emplace_back("in " + entry->spec.subject,
+                                   entry->spec.id() + " failed: " + first_line(*entry));
     }
   }
 

@@ -18,28 +18,26 @@ namespace {
 constexpr double least_transferable_gain = 3;
 
 bool is_instruction_class(const Entry& entry) {
-  return entry.id.family == "codegen" && entry.id.subject == "kokkos" &&
-         entry.result.outcome == Outcome::observed;
+  return entry.spec.family == "codegen" && entry.spec.subject == "kokkos" &&
+         entry.result.mechanism != Mechanism::none;
 }
 
 void add_implementation(const Question& question, const Build& build, Answer& answer) {
-  const std::map<std::string, std::string> meanings{
-      {"native", "native: one atomic instruction"},
-      {"cas-loop", "cas-loop: a loop around compare-exchange"},
-      {"libatomic", "libatomic: a call to the compiler's library"},
-      {"lock", "locked: it takes a lock"}};
-  std::map<std::string, std::pair<Names, Names>> classes;  // their calls and architectures
+  const std::map<Mechanism, std::string> meanings{
+      {Mechanism::native, "native: one atomic instruction"},
+      {Mechanism::cas_loop, "cas-loop: a loop around compare-exchange"},
+      {Mechanism::lock, "locked: it takes a lock"}};
+  std::map<Mechanism, std::pair<Names, Names>> classes;  // their calls and architectures
   for (const Entry& entry : build.entries) {
-    if (!is_instruction_class(entry) || !question.is_about(entry.id)) continue;
-    auto& [calls, architectures] = classes[entry.result.message];
-    add_once(calls, question.type.empty() ? entry.id.type : entry.id.operation);
-    add_once(architectures, entry.id.variant);
+    if (!is_instruction_class(entry) || !question.is_about(entry.spec)) continue;
+    auto& [calls, architectures] = classes[entry.result.mechanism];
+    add_once(calls, question.type.empty() ? entry.spec.type : entry.spec.call);
+    add_once(architectures, entry.spec.variant);
   }
-  for (const auto& [name, where] : classes) {
+  for (const auto& [mechanism, where] : classes) {
     answer.facts.emplace_back(
-        "compiled",
-        fmt::format("{}, for {} on {}", meanings.contains(name) ? meanings.at(name) : name,
-                    listed(where.first, 40), listed(where.second)));
+        "compiled", fmt::format("{}, for {} on {}", meanings.at(mechanism), listed(where.first, 40),
+                                listed(where.second)));
   }
   if (!classes.empty()) return;
   const bool is_gpu = is_among(question.space, {"cuda", "hip"});
@@ -115,9 +113,9 @@ void advise_on_reductions(const Question& question, const Run& run, Answer& answ
 
 bool is_shown_locked(const std::string& type, const std::string& space, const Build& build) {
   return std::any_of(build.entries.begin(), build.entries.end(), [&](const Entry& entry) {
-    return entry.id.type == type && entry.id.space == space &&
+    return entry.spec.type == type && entry.spec.space == space &&
            (is_instruction_class(entry)
-                ? entry.result.message == "lock"
+                ? entry.result.mechanism == Mechanism::lock
                 : entry.result.outcome == Outcome::known_defect &&
                       entry.result.defect == "locked-compare-exchange-by-value");
   });

@@ -11,7 +11,7 @@
  *   touches: string, blocks: boolean, isOfAllLocks: boolean, runs: number[], goneIn: number[], checks: number}} Defect
  * @typedef {{build: string, buildKey: number, program: number, name: string, members: string[], scope: string, blocks: boolean,
  *   counts: number[], checks: number, suiteChecks: number, rows: number, wrongRows: number, slower: number, compared: boolean}} Run
- * @typedef {{texts: string[], aliases: Record<string, string>, causes: Cause[], findings: Finding[], defects: Defect[], runs: Run[]}} StoredReport
+ * @typedef {{texts: string[], specs: Record<number, number[]>, aliases: Record<string, string>, causes: Cause[], findings: Finding[], defects: Defect[], runs: Run[]}} StoredReport
  *
  * @typedef {Record<string, Record<string, number>>} Histograms
  * @typedef {{counts?: Record<string, number>, histograms?: Histograms}} Evidence
@@ -20,7 +20,7 @@
  * @typedef {{name: string, rate: number, spread: number, cliff?: {factor: number, than: string}, change?: Change}} StoredRow
  * @typedef {{environment: object, replay: string[], checks: StoredCheck[], rows: StoredRow[]}} Details
  *
- * @typedef {ReturnType<typeof parseId> & {id: string, run: number, outcome: string, message: string, defect: string,
+ * @typedef {ReturnType<typeof specOf> & {id: string, run: number, outcome: string, message: string, defect: string,
  *   kernel: string, evidence: Evidence}} Check
  * @typedef {StoredRow & {run: number, kind: string, axes: Record<string, string>}} Row
  */
@@ -49,33 +49,31 @@ function onceForEachRun(make) {
 const detailsOf = onceForEachRun((run) => dataOf(`run${run}`));
 
 /**
- * As CheckId::parse does. `operation` is shared by all forms of a `call`.
- * @param {string} id
+ * `operation` is shared by all forms of a `call`.
+ * @param {number} id
  */
-function parseId(id) {
-  const [space, family = "", subject = "", call = "", type = "", ...variant] = id.split("/");
-  const operation = call.replace(/^(fetch|pre|post)_|_(fetch|assign|strong|weak)$|rement$/, "").replace(/^assign$/, "store");
-  return { space, family, subject, call, operation, type, variant };
+function specOf(id) {
+  const [space, family, subject, call, operation, type, variant] = report.specs[id].map((part) => report.texts[part]);
+  return { space, family, subject, call, operation, type, variant: variant ? variant.split("/") : [] };
 }
 
 /**
  * The name of the application's kernel that a check is about. Empty for a check of a call.
- * @type {(id: string, label: string) => string}
+ * @type {(spec: ReturnType<typeof specOf>, label: string) => string}
  */
-function kernelOf(id, label) {
-  const [, family, subject, ...rest] = id.split("/");
-  if (family === "race_check") return label || rest.join("/");
-  if (family === "kernel") return label || rest.slice(1).join("/");
-  return family === "scan" ? label || subject : "";
+function kernelOf({ family, subject, call, type }, label) {
+  const name = new Map([["race_check", call], ["kernel", type], ["scan", subject]]).get(family);
+  return name === undefined ? "" : label || name;
 }
 
 /** @type {(run: number) => Check[]} */
 const checksOf = onceForEachRun((run) =>
   detailsOf(run).checks.map(([id, outcome, message = 0, defect = 0, kernel = 0, evidence = {}]) => {
     const { texts } = report;
+    const spec = specOf(id);
     return {
-      ...parseId(texts[id]), id: texts[id], run, outcome: storedOutcomes[outcome], message: texts[message],
-      defect: texts[defect], kernel: kernelOf(texts[id], texts[kernel]), evidence,
+      ...spec, id: texts[id], run, outcome: storedOutcomes[outcome], message: texts[message],
+      defect: texts[defect], kernel: kernelOf(spec, texts[kernel]), evidence,
     };
   }));
 

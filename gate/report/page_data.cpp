@@ -96,6 +96,7 @@ class PageData {
       report["runs"].push_back(summary(i, counts, rows));
     }
     for (const Alias& alias : other_names()) report["aliases"][alias.typed] = alias.id;
+    report["specs"] = specs_;
     report["texts"] = std::move(page_texts_);
     return html + data_element("report", text_of(report));
   }
@@ -109,12 +110,25 @@ class PageData {
     return place->second;
   }
 
+  // The grid has a cell for each operation, and for each expression and container.
+  void add_spec(const std::string& id) {
+    const auto [place, is_new] = specs_.try_emplace(std::to_string(number_of(id)));
+    if (!is_new) return;
+    const CheckSpec& spec = texts_.spec(id);
+    const std::string& cell =
+        spec.topic.kind == Topic::Kind::call ? spec.topic.operation : spec.call;
+    for (const std::string& part :
+         {spec.space, spec.family, spec.subject, spec.call, cell, spec.type, spec.variant})
+      place->second.push_back(number_of(part));
+  }
+
   // Those of the run, and those that it has lost. Counts each under the outcome that the page
   // shows.
   std::string checks(const Run& run, Marks marks, std::vector<int>& counts) {
     std::string json;
     const auto add = [&](const std::string& id, int outcome, const std::string& rest) {
       ++counts[outcome];
+      add_spec(id);
       json += fmt::format("{}[{},{}{}]", json.empty() ? "" : ",", number_of(id), outcome, rest);
     };
     for (std::size_t i = 0; i < run.checks.size(); ++i) {
@@ -220,9 +234,8 @@ class PageData {
 
   // The run that stands in for a baseline, and so lacks its check: at best one with the same space.
   std::optional<std::size_t> successor_of(const Run& baseline, const std::string& id) {
-    const std::string space = id.substr(0, id.find('/') + 1);
-    const auto [known, is_new] =
-        successors_.try_emplace({&baseline, baseline.is_benchmark ? "" : space});
+    const std::string space = baseline.is_benchmark ? "" : texts_.spec(id).space;
+    const auto [known, is_new] = successors_.try_emplace({&baseline, space});
     int best = -1;
     for (std::size_t i = 0; is_new && i < decision_.groups.size(); ++i) {
       const Run& run = *decision_.groups[i].front();
@@ -231,7 +244,7 @@ class PageData {
         continue;
       const bool has_space =
           std::any_of(run.checks.begin(), run.checks.end(),
-                      [&](const Checked& check) { return texts_[check.id].starts_with(space); });
+                      [&](const Checked& check) { return texts_.spec(check.id).space == space; });
       const int likeness = (run.toolchain() == baseline.toolchain() ? 4 : 0) + (has_space ? 2 : 0) +
                            (run.hardware() == baseline.hardware() ? 1 : 0);
       if (likeness > best) known->second = i;
@@ -281,6 +294,7 @@ class PageData {
   std::set<std::size_t> blocking_places_;
   std::map<std::size_t, Marks> marks_;  // by place
   std::unordered_map<std::string, std::size_t> numbers_;
+  std::map<std::string, std::vector<std::size_t>> specs_;  // by the number of an id
   Json page_texts_ = Json::array();
 };
 

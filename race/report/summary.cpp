@@ -66,7 +66,7 @@ detail::Entry entry_of(const Finding& finding, detail::Result result) {
   for (const std::string& line : finding.lines)
     lines += (lines.empty() ? "" : " ") + without_folder(line);
   return {{finding.space, "race_check", finding.rule, detail::id_part(finding.kernel),
-           detail::id_part(lines)},
+           detail::id_part(lines), "", detail::Topic::named(finding.rule)},
           "",
           false,
           std::move(result)};
@@ -149,9 +149,9 @@ detail::Report Summary::results() const {
   std::set<std::string> ids;
   const auto add = [&](detail::Entry entry) {
     // Two findings of one rule may have the same lines.
-    const detail::CheckId id = entry.id;
-    for (int number = 2; !ids.insert(entry.id.text()).second; ++number)
-      entry.id = id.with_variant(std::to_string(number));
+    const detail::CheckSpec spec = entry.spec;
+    for (int number = 2; !ids.insert(entry.spec.id()).second; ++number)
+      entry.spec = spec.with_variant(std::to_string(number));
     report.entries.push_back(std::move(entry));
   };
   for (const Finding& finding : findings_)
@@ -166,7 +166,8 @@ detail::Report Summary::results() const {
                           is_whole ? "" : "not checked, since " + kernel.why_unchecked);
     result.evidence["launches"] = kernel.launches - kernel.unchecked_launches;
     result.facts["kernel"] = kernel.label;
-    add({{kernel.space, "race_check", "kernel", detail::id_part(kernel.label), ""},
+    add({{kernel.space, "race_check", "kernel", detail::id_part(kernel.label), "", "",
+          detail::Topic::named("kernel")},
          "",
          false,
          result});

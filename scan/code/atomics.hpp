@@ -7,18 +7,10 @@
 #include <optional>
 #include <tuple>
 
+#include "atomicheck/results/result.hpp"
 #include "scan/code/function.hpp"
 
 namespace atomicheck::detail::scan {
-
-// From best to worst.
-enum class Mechanism : std::uint8_t { native, cas_loop, lock };
-
-inline const char* name_of(Mechanism mechanism) {
-  return mechanism == Mechanism::native ? "native"
-         : mechanism == Mechanism::lock ? "lock"
-                                        : "cas-loop";
-}
 
 // What a mechanism is made of, where that changes the advice.
 enum class Means : std::uint8_t { usual, exclusive_pair, libatomic, openmp, block_memory };

@@ -19,8 +19,8 @@ void add_architecture(Catalog& catalog, const std::string& architecture) {
     const std::optional<Probe> probe = probe_named(symbol);
     if (!probe || probe->is_planted() != bool{ATOMICHECK_PLANTED}) continue;
     Check& check = sorted[probe->rank()];
-    check.id =
-        id_of(*probe, architecture.starts_with("sm_") ? "cuda" : "hip").with_variant(architecture);
+    check.spec = spec_of(*probe, architecture.starts_with("sm_") ? "cuda" : "hip")
+                     .with_variant(architecture);
     check.column = column_of(probe->call);
     check.skip_reason = why_no_rules_for(architecture);
     check.run = [probe, body = std::make_shared<const Function>(std::move(function))](

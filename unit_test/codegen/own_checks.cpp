@@ -9,7 +9,8 @@ namespace atomicheck::detail::codegen {
 void add_own_checks(Catalog& catalog) {
   if (find_functions(own_assembly, "atomicheck_probeI").empty()) {
     Check& check = catalog.emplace_back();
-    check.id = {ATOMICHECK_HOST_SPACE, "codegen", "kokkos", "any", "any"};
+    check.spec = {ATOMICHECK_HOST_SPACE, "codegen", "kokkos", "any", "any", "",
+                  Topic::named("any")};
     check.skip_reason =
         "instructions are read only for x86-64, arm64 and ppc64le, from GCC or Clang";
     return;

@@ -50,7 +50,7 @@ void repeat(benchmark::State& state, const Row& row, Timer& timer, Measurement& 
     state.SetIterationTime(repetition.time.count());
     row.item_bytes == 0 ? state.SetItemsProcessed(amount) : state.SetBytesProcessed(amount);
     state.counters[launch_counter] = static_cast<double>(repetition.items_per_launch);
-    state.counters["seconds_per_meeting"] = repetition.seconds_per_meeting;
+    state.counters["seconds_per_meeting"] = repetition.barrier_seconds;
     state.SetLabel(measurement.peer);
     measurement.rates.push_back(static_cast<double>(amount) / repetition.time.count());
   }

@@ -32,7 +32,7 @@ struct Row {
   Seconds least_budget{};  // a row that scales may take so long for one launch
   std::function<Work(std::int64_t items)> prepare = {};
   std::function<void()> require = [] {};  // throws an InputError if the row cannot run here
-  std::function<double()> seconds_per_meeting = [] { return 0.0; };  // 0 off the host's threads
+  std::function<double()> barrier_seconds = [] { return 0.0; };  // 0 off the host's threads
 };
 
 using Rows = std::vector<Row>;
@@ -48,7 +48,7 @@ template <int Share>
 void add_share_of_types(std::map<int, Rows>& rows_by_type,
                         const std::optional<UserProblem>& problem);
 void add_limits(Rows& rows);
-void time_host_meetings(Rows& rows);
+void time_host_barriers(Rows& rows);
 // Throws an InputError for a type that this build does not have.
 void add_streams(Rows& rows, const StreamOptions& options);
 

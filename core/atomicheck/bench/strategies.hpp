@@ -27,10 +27,10 @@ struct Strategy {
   }
 };
 
-template <class P, class Step>
+template <class P, class AddItem>
 struct EachItem {
   P p;
-  Step step;
+  AddItem step;
   KOKKOS_FUNCTION void operator()(std::int64_t i) const {
     const int key = p.keys[i];
     for (int component = 0; component < p.components(); ++component)
@@ -38,10 +38,10 @@ struct EachItem {
   }
 };
 
-template <class P, class Step>
-void for_each_item(const P& p, const Step& step) {
+template <class P, class AddItem>
+void for_each_item(const P& p, const AddItem& step) {
   Kokkos::parallel_for("reduce", Range<typename P::Execution>(0, p.count),
-                       EachItem<P, Step>{p, step});
+                       EachItem<P, AddItem>{p, step});
 }
 
 template <class P, unsigned traits = 0>
@@ -84,7 +84,7 @@ struct Scatter : Strategy {
       !is_half<typename P::T> && (!duplicated || runs_on_host<typename P::Execution>);
 
   template <class P, class View>
-  struct Step {
+  struct AddItem {
     P p;
     View view;
     KOKKOS_FUNCTION void operator()(std::int64_t i) const {
@@ -111,7 +111,7 @@ struct Scatter : Strategy {
     return [p, cells, view = View(cells)]() mutable {
       view.reset_except(cells);
       Kokkos::parallel_for("reduce", Range<typename P::Execution>(0, p.count),
-                           Step<P, View>{p, view});
+                           AddItem<P, View>{p, view});
       ke::contribute(cells, view);
     };
   }
@@ -129,7 +129,7 @@ struct ParallelReduce : Strategy {
   }
 
   template <class P>
-  struct Step {
+  struct AddItem {
     P p;
     KOKKOS_FUNCTION void operator()(std::int64_t i, typename P::T& total) const {
       if (p.keys[i] == 0) total = P::Op::combine(total, typename P::T(p.values[i]));
@@ -140,7 +140,7 @@ struct ParallelReduce : Strategy {
   static Launch prepare(const P& p) {
     return [p] {
       typename P::T total{};
-      Kokkos::parallel_reduce("reduce", Range<typename P::Execution>(0, p.count), Step<P>{p},
+      Kokkos::parallel_reduce("reduce", Range<typename P::Execution>(0, p.count), AddItem<P>{p},
                               typename P::Op::template Reducer<typename P::T>(total));
       Kokkos::deep_copy(CellView<P>(p.cells, 1), total);
     };

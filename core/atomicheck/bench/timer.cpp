@@ -43,14 +43,14 @@ Repetition Timer::repeat() {
   const Work work = row_.prepare(*items_);
   Repetition repetition{{}, 0, *items_};
   if (budget_ > Seconds::zero()) time_of(work);  // touches the pages and warms the caches
-  const double meeting_before = row_.seconds_per_meeting();
+  const double barrier_before = row_.barrier_seconds();
   // Resetting may take far longer than the launch.
   const auto give_up = Clock::now() + 2 * budget_;
   do {
     repetition.time += time_of(work);
     repetition.items += *items_;
   } while (repetition.time < budget_ && Clock::now() < give_up);
-  repetition.seconds_per_meeting = (meeting_before + row_.seconds_per_meeting()) / 2;
+  repetition.barrier_seconds = (barrier_before + row_.barrier_seconds()) / 2;
   // A disturbance while it was sized must not leave the row tiny for good.
   if (repetition.items > *items_ * most_launches && *items_ < row_.most_items) items_.reset();
   repetition.right = work.is_right();

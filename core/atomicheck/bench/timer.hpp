@@ -13,7 +13,7 @@ struct Repetition {
   Seconds time{};
   std::int64_t items = 0;  // of all its launches
   std::int64_t items_per_launch = 0;
-  double seconds_per_meeting = 0;  // the mean of just before and just after
+  double barrier_seconds = 0;  // the mean of just before and just after
   bool right = false;
 };
 

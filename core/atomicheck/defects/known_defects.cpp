@@ -97,10 +97,10 @@ bool covers(const Occurrence& occurrence, const Entry& entry, const Environment&
                       is_on) &&
          kokkos >= occurrence.kokkos_from.value_or(kokkos) &&
          (!occurrence.kokkos_before || kokkos < *occurrence.kokkos_before) &&
-         admits(occurrence.spaces, entry.id.space) &&
+         admits(occurrence.spaces, entry.spec.space) &&
          admits(occurrence.architectures, environment.architecture) &&
          admits(occurrence.compilers, environment.compiler) &&
-         occurrence.checks.matches(entry.id.text()) &&
+         occurrence.checks.matches(entry.spec.id()) &&
          (!occurrence.kokkos_arch || has_arch(*occurrence.kokkos_arch));
 }
 

@@ -9,7 +9,6 @@
 #include <tuple>
 
 #include "atomicheck/results/names.hpp"
-#include "atomicheck/results/operations_used.hpp"
 
 namespace atomicheck::detail {
 namespace {
@@ -29,9 +28,9 @@ constexpr auto layer_names = std::to_array<LayerName>(
 
 constexpr std::size_t kokkos_layer = 2;
 
-std::size_t layer_of(const CheckId& id) {
+std::size_t layer_of(const CheckSpec& spec) {
   for (std::size_t layer = 0; layer < layer_names.size(); ++layer) {
-    if (id.subject.starts_with(layer_names.at(layer).layer)) return layer;
+    if (spec.subject.starts_with(layer_names.at(layer).layer)) return layer;
   }
   return kokkos_layer;
 }
@@ -47,15 +46,14 @@ Names type_words(const Names& types, const Names& others) {
   constexpr std::array classes{"integers", "floating types", "complex types", "structs"};
   const auto class_of = [](const std::string& type) {
     const TypeName* name = find_type_name(type);
-    return name != nullptr ? name->type_class : TypeClass::other;
+    return name != nullptr ? name->kind : Kind::user;
   };
   Names words;
   for (const std::string& type : types) {
     const auto is_alike = [&](const std::string& other) {
       return class_of(other) == class_of(type);
     };
-    if (class_of(type) == TypeClass::other ||
-        std::count_if(types.begin(), types.end(), is_alike) < 2 ||
+    if (class_of(type) > Kind::record || std::count_if(types.begin(), types.end(), is_alike) < 2 ||
         std::any_of(others.begin(), others.end(), is_alike)) {
       words.push_back(type);
     } else {
@@ -97,25 +95,25 @@ class Wording {
   Wording(Cause& cause, const std::vector<const Entry*>& own) : cause_(cause), own_(own) {
     // A subject that was tried in all forms and types tells more than desul's few ordered calls.
     const auto rank = [&](const Entry* entry) {
-      const CheckId& id = entry->id;
-      return std::tuple(!is_basic(id), id.family != "values", layer_of(id),
-                        !is_among(operation_of(id), cause.operations),
-                        !is_among(id.type, {"int", "double"}), !id.operation.starts_with("fetch_"));
+      const CheckSpec& spec = entry->spec;
+      return std::tuple(!spec.is_basic(), spec.family != "values", layer_of(spec),
+                        !is_among(spec.topic.operation, cause.operations),
+                        !is_among(spec.type, {"int", "double"}), !spec.call.starts_with("fetch_"));
     };
     const Entry* simplest = own.front();
     for (const Entry* entry : own) {
       if (rank(entry) < rank(simplest)) simplest = entry;
-      lowest_ = std::min(lowest_, layer_of(entry->id));
-      add_once(families_, entry->id.family);
-      if (!entry->id.variant.empty()) add_once(variants_, entry->id.variant);
+      lowest_ = std::min(lowest_, layer_of(entry->spec));
+      add_once(families_, entry->spec.family);
+      if (!entry->spec.variant.empty()) add_once(variants_, entry->spec.variant);
     }
     cause.example = *simplest;
     cause.layer = layer_names.at(lowest_).layer;
-    // A View has no exchange of its own, and Kokkos's names serve for any that clash.
-    named_ = layer_of(simplest->id);
-    if (cause.harm == Harm::clash) named_ = std::min(named_, kokkos_layer);
+    // A View has no exchange of its own, and Kokkos's names serve for any that conflict.
+    named_ = layer_of(simplest->spec);
+    if (cause.kind == FailureKind::mixed_race) named_ = std::min(named_, kokkos_layer);
     for (const Entry* entry : own) {
-      if (layer_of(entry->id) == named_) add_once(calls_, entry->id.operation);
+      if (layer_of(entry->spec) == named_) add_once(calls_, entry->spec.call);
     }
   }
 
@@ -126,41 +124,43 @@ class Wording {
     Names layers;
     Names doubtful_types = cause_.types;
     for (const Entry& entry : entries) {
-      const CheckId& id = entry.id;
+      const CheckSpec& spec = entry.spec;
       // Right values on one thread say nothing of a race.
-      if (entry.result.outcome < Outcome::pass || !is_among(operation_of(id), cause_.operations) ||
-          (id.family != example().family && layer_of(id) >= lowest_) ||
-          (id.family == "values" && example().family != "values")) {
+      if (entry.result.outcome < Outcome::pass ||
+          !is_among(spec.topic.operation, cause_.operations) ||
+          (spec.family != example().family && layer_of(spec) >= lowest_) ||
+          (spec.family == "values" && example().family != "values")) {
         continue;
       }
-      const bool on_type = is_among(id.type, cause_.types);
-      if (!is_among(id.space, cause_.spaces)) continue;
+      const bool on_type = is_among(spec.type, cause_.types);
+      if (!is_among(spec.space, cause_.spaces)) continue;
       if (entry.result.outcome != Outcome::pass) {
-        if (layer_of(id) == named_) add_once(doubtful_types, id.type);
+        if (layer_of(spec) == named_) add_once(doubtful_types, spec.type);
         continue;
       }
-      if (on_type && layer_of(id) < lowest_) add_once(layers, layer_names.at(layer_of(id)).holds);
-      if (id.subject != example().subject || !is_in_a_failing_variant(id)) continue;
-      if (!on_type) add_once(types, id.type);
-      if (on_type && !is_among(id.operation, calls_)) add_once(calls, id.operation);
+      if (on_type && layer_of(spec) < lowest_)
+        add_once(layers, layer_names.at(layer_of(spec)).holds);
+      if (spec.subject != example().subject || !is_in_a_failing_variant(spec)) continue;
+      if (!on_type) add_once(types, spec.type);
+      if (on_type && !is_among(spec.call, calls_)) add_once(calls, spec.call);
     }
     std::erase_if(types, [&](const std::string& type) { return is_among(type, doubtful_types); });
     const Names spaces = spaces_that_hold(entries);
     cause_.summary = as_sentence(who() + ' ' + what() + " on " +
                                  listed(failing_type_words(cause_.types, types)) + ", on " +
                                  listed(cause_.spaces) + where());
-    if (cause_.harm == Harm::clash) layers = {"No operation fails alone."};
-    if (cause_.harm != Harm::clash) add_holding(type_words(types, doubtful_types));
-    if (cause_.harm != Harm::clash && !is_composite(example())) add_holding(calls);
+    if (cause_.kind == FailureKind::mixed_race) layers = {"No operation fails alone."};
+    if (cause_.kind != FailureKind::mixed_race) add_holding(type_words(types, doubtful_types));
+    if (cause_.kind != FailureKind::mixed_race && !example().is_composite()) add_holding(calls);
     if (!spaces.empty()) add_sentence("It holds on " + listed(spaces) + '.');
     for (const std::string& sentence : layers) add_sentence(sentence);
   }
 
  private:
-  const CheckId& example() const { return cause_.example.id; }
+  const CheckSpec& example() const { return cause_.example.spec; }
 
-  bool is_in_a_failing_variant(const CheckId& id) const {
-    return id.variant == example().variant || is_among(id.variant, variants_);
+  bool is_in_a_failing_variant(const CheckSpec& spec) const {
+    return spec.variant == example().variant || is_among(spec.variant, variants_);
   }
 
   // Those on which each of the failed checks ran and passed.
@@ -168,18 +168,18 @@ class Wording {
     Names spaces;
     std::set<std::string> passed;
     for (const Entry& entry : entries) {
-      if (entry.result.outcome != Outcome::pass || is_among(entry.id.space, cause_.spaces) ||
-          !is_among(entry.id.family, families_) || !is_among(entry.id.type, cause_.types)) {
+      if (entry.result.outcome != Outcome::pass || is_among(entry.spec.space, cause_.spaces) ||
+          !is_among(entry.spec.family, families_) || !is_among(entry.spec.type, cause_.types)) {
         continue;
       }
-      add_once(spaces, entry.id.space);
-      passed.insert(entry.id.text());
+      add_once(spaces, entry.spec.space);
+      passed.insert(entry.spec.id());
     }
     std::erase_if(spaces, [&](const std::string& space) {
       return std::any_of(own_.begin(), own_.end(), [&](const Entry* failed) {
-        CheckId there = failed->id;
+        CheckSpec there = failed->spec;
         there.space = space;
-        return !passed.contains(there.text());
+        return !passed.contains(there.id());
       });
     });
     return spaces;
@@ -187,21 +187,21 @@ class Wording {
 
   // The ids of check_kernel have the kernel's name in place of a type.
   void write_for_kernels() {
-    cause_.summary = as_sentence((example().operation == "bounds"
-                                      ? "a write outside a View is in the application's "
-                                      : "a race is in the application's ") +
-                                 listed(cause_.types) + ", on " + listed(cause_.spaces));
+    cause_.summary =
+        as_sentence((example().call == "bounds" ? "a write outside a View is in the application's "
+                                                : "a race is in the application's ") +
+                    listed(cause_.types) + ", on " + listed(cause_.spaces));
   }
 
   const Names& named_calls() const {
-    return cause_.harm == Harm::clash || is_composite(example()) || calls_.size() > 6
+    return cause_.kind == FailureKind::mixed_race || example().is_composite() || calls_.size() > 6
                ? cause_.operations
                : calls_;
   }
 
   std::string who() const {
     if (cause_.operations.empty()) return "different operations on one cell";
-    if (is_composite(example())) return cause_.operations.front();
+    if (example().is_composite()) return cause_.operations.front();
     // The ids of an application's own functions hold their whole names.
     if (example().subject == "own") return "the application's " + listed(named_calls(), 24);
     Names names = named_calls();
@@ -215,19 +215,19 @@ class Wording {
   }
 
   std::string what() const {
-    const bool is_one = named_calls().size() == 1 && cause_.harm != Harm::order;
+    const bool is_one = named_calls().size() == 1 && cause_.kind != FailureKind::order;
     const auto verb = [&](const char* stem, const std::string& rest) {
       return stem + std::string(is_one ? "s" : "") + rest;
     };
-    switch (cause_.harm) {
-      case Harm::wrong_value: return verb("give", " wrong results");
-      case Harm::order: return "let accesses be seen out of order";
-      case Harm::instruction: return verb("compile", " to wrong instructions");
-      case Harm::hang: return verb("hang", "");
-      case Harm::crash: return is_one ? "crashes" : "crash";
-      case Harm::clash:
+    switch (cause_.kind) {
+      case FailureKind::wrong_value: return verb("give", " wrong results");
+      case FailureKind::order: return "let accesses be seen out of order";
+      case FailureKind::instruction: return verb("compile", " to wrong instructions");
+      case FailureKind::hang: return verb("hang", "");
+      case FailureKind::crash: return is_one ? "crashes" : "crash";
+      case FailureKind::mixed_race:
         return is_one ? "is not atomic beside other operations" : "are not atomic together";
-      case Harm::race: break;
+      case FailureKind::race: break;
     }
     if (is_among("neighbours", families_)) return verb("overwrite", " neighbouring cells");
     const bool moves = cause_.operations == Names{"load"} || cause_.operations == Names{"store"};
@@ -238,7 +238,7 @@ class Wording {
   }
 
   std::string where() const {
-    const auto has_variant = [](const Entry* entry) { return !entry->id.variant.empty(); };
+    const auto has_variant = [](const Entry* entry) { return !entry->spec.variant.empty(); };
     std::string text;
     if (std::all_of(own_.begin(), own_.end(), has_variant)) {
       const char* noun = variants_.size() == 1 ? "the variant " : "the variants ";

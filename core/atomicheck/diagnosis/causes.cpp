@@ -8,7 +8,6 @@
 #include <tuple>
 
 #include "atomicheck/diagnosis/cause_text.hpp"
-#include "atomicheck/results/operations_used.hpp"
 
 namespace atomicheck::detail {
 namespace {
@@ -18,25 +17,25 @@ using Failures = std::vector<const Entry*>;
 // So many operations that go wrong alike share their code. Fewer are taken for separate faults.
 constexpr std::size_t least_that_share_code = 3;
 
-Harm harm_of(const Entry& entry) {
+FailureKind kind_of(const Entry& entry) {
   const std::string& symptom = entry.result.symptom;
-  if (symptom == "hang") return Harm::hang;
-  if (symptom == "crash") return Harm::crash;
-  if (entry.id.family == "codegen") return Harm::instruction;
-  if (entry.id.subject == "litmus" || entry.id.variant == "handover") return Harm::order;
-  return symptom.starts_with("race") ? Harm::race : Harm::wrong_value;
+  if (symptom == "hang") return FailureKind::hang;
+  if (symptom == "crash") return FailureKind::crash;
+  if (entry.spec.family == "codegen") return FailureKind::instruction;
+  if (entry.spec.is_of_order()) return FailureKind::order;
+  return symptom.starts_with("race") ? FailureKind::race : FailureKind::wrong_value;
 }
 
 // The race checker has already merged what belongs together, and has put it in words.
-bool is_its_own_cause(const Entry& entry) { return entry.id.family == "race_check"; }
+bool is_its_own_cause(const Entry& entry) { return entry.spec.family == "race_check"; }
 
 Cause cause_stated_by(const Entry& entry) {
   Cause cause;
   cause.summary = fact(entry.result, "cause");
-  if (cause.summary.empty()) cause.summary = entry.id.text();
-  cause.harm = Harm::race;
-  cause.spaces = {entry.id.space};
-  cause.checks = {entry.id.text()};
+  if (cause.summary.empty()) cause.summary = entry.spec.id();
+  cause.kind = FailureKind::race;
+  cause.spaces = {entry.spec.space};
+  cause.checks = {entry.spec.id()};
   cause.example = entry;
   return cause;
 }
@@ -55,8 +54,8 @@ struct Group {
   Failures all = {};
 
   void add_own(const Entry* entry) {
-    add_once(cause.types, entry->id.type);
-    add_once(cause.spaces, entry->id.space);
+    add_once(cause.types, entry->spec.type);
+    add_once(cause.spaces, entry->spec.space);
     own.push_back(entry);
     all.push_back(entry);
   }
@@ -64,8 +63,8 @@ struct Group {
     return std::any_of(operations.begin(), operations.end(),
                        [&](const std::string& name) { return is_among(name, cause.operations); });
   }
-  bool is_on(const CheckId& id) const {
-    return is_among(id.space, cause.spaces) && is_among(id.type, cause.types);
+  bool is_on(const CheckSpec& spec) const {
+    return is_among(spec.space, cause.spaces) && is_among(spec.type, cause.types);
   }
 };
 
@@ -76,10 +75,10 @@ class Grouping {
   explicit Grouping(const std::vector<Entry>& entries) {
     for (const Entry& entry : entries) {
       if (entry.result.outcome != Outcome::fail || rivals_of(entry.result) != Names{"exchange"} ||
-          entry.id.family == "neighbours") {
+          entry.spec.family == "neighbours") {
         continue;
       }
-      add_once(against_exchange_[entry.id.type], operation_of(entry.id));
+      add_once(against_exchange_[entry.spec.type], entry.spec.topic.operation);
     }
     Failures basic;
     Failures special;
@@ -87,23 +86,23 @@ class Grouping {
     Failures composite;
     for (const Entry& entry : entries) {
       const Outcome outcome = entry.result.outcome;
-      if (outcome == Outcome::pass && is_basic(entry.id)) {
-        passed_.insert({operation_of(entry.id), entry.id.type});
+      if (outcome == Outcome::pass && entry.spec.is_basic()) {
+        passed_.insert({entry.spec.topic.operation, entry.spec.type});
       }
       if (outcome != Outcome::fail || is_its_own_cause(entry)) continue;
-      (is_composite(entry.id) ? composite
-       : is_mixed(entry)      ? mixed
-       : is_basic(entry.id)   ? basic
-                              : special)
+      (entry.spec.is_composite() ? composite
+       : is_mixed(entry)         ? mixed
+       : entry.spec.is_basic()   ? basic
+                                 : special)
           .push_back(&entry);
     }
     // A race whose worker was lost may have lost it to a rival.
-    const auto may_be_a_rivals = [](const Entry* entry) {
-      return entry->id.family != "values" && harm_of(*entry) >= Harm::hang;
+    const auto may_be_lost_to_rival = [](const Entry* entry) {
+      return entry->spec.family != "values" && kind_of(*entry) >= FailureKind::hang;
     };
     // The address keeps the order of the entries. Clang 19 warns inside libstdc++ 12's stable_sort.
     std::ranges::sort(basic, {}, [&](const Entry* entry) {
-      return std::tuple(may_be_a_rivals(entry), entry->id.family != "values", entry);
+      return std::tuple(may_be_lost_to_rival(entry), entry->spec.family != "values", entry);
     });
     for (const Failures& failures : {basic, special}) {
       for (const Entry* entry : failures) add_call(entry);
@@ -121,9 +120,9 @@ class Grouping {
   bool is_mixed(const Entry& entry) {
     if (entry.result.symptom != race_between_operations) return false;
     if (rivals_of(entry.result) != Names{"exchange"}) return true;
-    return entry.id.family != "neighbours" &&
-           (!is_among(operation_of(entry.id), {"load", "store"}) ||
-            against_exchange_[entry.id.type].size() >= least_that_share_code);
+    return entry.spec.family != "neighbours" &&
+           (!is_among(entry.spec.topic.operation, {"load", "store"}) ||
+            against_exchange_[entry.spec.type].size() >= least_that_share_code);
   }
 
   template <class Predicate>
@@ -134,35 +133,35 @@ class Grouping {
     return nullptr;
   }
 
-  Group& group_for(const Names& operations, Harm harm) {
+  Group& group_for(const Names& operations, FailureKind kind) {
     Group* found = find([&](const Group& group) {
-      return group.cause.operations == operations && group.cause.harm == harm;
+      return group.cause.operations == operations && group.cause.kind == kind;
     });
     if (found != nullptr) return *found;
     Cause& cause = groups_.emplace_back().cause;
     cause.operations = operations;
-    cause.harm = harm;
+    cause.kind = kind;
     return groups_.back();
   }
 
   void add_call(const Entry* entry) {
-    const CheckId& id = entry->id;
-    const Names used = operations_used(id);
-    const Harm harm = harm_of(*entry);
-    const bool type_is_untried = !is_basic(id) && !passed_.contains({used.back(), id.type});
+    const CheckSpec& spec = entry->spec;
+    const Names& used = spec.topic.uses;
+    const FailureKind kind = kind_of(*entry);
+    const bool type_is_untried = !spec.is_basic() && !passed_.contains({used.back(), spec.type});
     const auto is_lost_worker_of = [&](const Group& group) {
-      return harm >= Harm::hang && group.cause.harm == harm && group.is_on(id) &&
-             id.family != "values" && group.own.front()->id.family == "values";
+      return kind >= FailureKind::hang && group.cause.kind == kind && group.is_on(spec) &&
+             spec.family != "values" && group.own.front()->spec.family == "values";
     };
-    Group* group = find([&](const Group& g) { return g.has_any(used) && g.is_on(id); });
+    Group* group = find([&](const Group& g) { return g.has_any(used) && g.is_on(spec); });
     if (group == nullptr) {
       group = find([&](const Group& g) {
-        return g.has_any(used) && (g.cause.harm == harm || type_is_untried);
+        return g.has_any(used) && (g.cause.kind == kind || type_is_untried);
       });
     }
     if (group == nullptr) group = find(is_lost_worker_of);
-    if (group == nullptr) group = &group_for({operation_of(id)}, harm);
-    group->has_any({operation_of(id)}) ? group->add_own(entry) : group->all.push_back(entry);
+    if (group == nullptr) group = &group_for({spec.topic.operation}, kind);
+    group->has_any({spec.topic.operation}) ? group->add_own(entry) : group->all.push_back(entry);
   }
 
   // Neither holds on a type on which the other fails.
@@ -173,7 +172,7 @@ class Grouping {
       });
     };
     const auto is_shared = [&](const std::string& type) { return is_among(type, b.types); };
-    return a.harm == b.harm && std::any_of(a.types.begin(), a.types.end(), is_shared) &&
+    return a.kind == b.kind && std::any_of(a.types.begin(), a.types.end(), is_shared) &&
            (!holds_on_one_of(a, b) || !holds_on_one_of(b, a));
   }
 
@@ -209,41 +208,42 @@ class Grouping {
   // Sorted. Empty if the file does not tell.
   static Names participants(const Entry& entry) {
     Names names = rivals_of(entry.result);
-    if (!names.empty()) add_once(names, operation_of(entry.id));
+    if (!names.empty()) add_once(names, entry.spec.topic.operation);
     std::sort(names.begin(), names.end());
     return names;
   }
 
   bool joins_a_participant(const Entry* entry) {
-    const Names own{operation_of(entry->id)};
+    const Names own{entry->spec.topic.operation};
     const Names names = participants(*entry);
-    Group* group = find([&](const Group& g) { return g.has_any(own) && g.is_on(entry->id); });
+    Group* group = find([&](const Group& g) { return g.has_any(own) && g.is_on(entry->spec); });
     if (group == nullptr) {
       group = find([&](const Group& g) {
-        return (names.empty() || g.has_any(names)) && g.is_on(entry->id);
+        return (names.empty() || g.has_any(names)) && g.is_on(entry->spec);
       });
     }
     if (group == nullptr && !names.empty()) {
-      group = find([&](const Group& g) { return g.has_any(names) && g.cause.harm == Harm::race; });
+      group = find(
+          [&](const Group& g) { return g.has_any(names) && g.cause.kind == FailureKind::race; });
     }
     if (group == nullptr) return false;
     group->has_any(own) ? group->add_own(entry) : group->all.push_back(entry);
     return true;
   }
 
-  // An operation that clashes with many is at fault. Otherwise the fewest that clash are.
+  // An operation that conflicts with many is at fault. Otherwise the fewest that conflict are.
   void add_mixed(Failures failures) {
     std::erase_if(failures, [&](const Entry* entry) { return joins_a_participant(entry); });
-    std::set<Names> clashes;
-    for (const Entry* entry : failures) clashes.insert(participants(*entry));
+    std::set<Names> conflicts;
+    for (const Entry* entry : failures) conflicts.insert(participants(*entry));
     std::map<std::string, std::size_t> partners;
-    for (const Names& names : clashes) {
+    for (const Names& names : conflicts) {
       for (const std::string& name : names) partners[name] += names.size() == 2 ? 1 : 0;
     }
     for (const Entry* entry : failures) {
       const Names names = participants(*entry);
       Names culprits = names;
-      for (const Names& fewer : clashes) {
+      for (const Names& fewer : conflicts) {
         if (!fewer.empty() && fewer.size() < culprits.size() &&
             std::includes(names.begin(), names.end(), fewer.begin(), fewer.end())) {
           culprits = fewer;
@@ -255,24 +255,25 @@ class Grouping {
         most = partners[name];
         culprits = {name};
       }
-      group_for(culprits, Harm::clash).add_own(entry);
+      group_for(culprits, FailureKind::mixed_race).add_own(entry);
     }
   }
 
   void add_composite(const Entry* entry) {
-    const CheckId& id = entry->id;
-    const Names used = operations_used(id);
-    const Names name{operation_of(id)};
-    // These update cells of the id's type. The others also have cells of their own.
-    const bool type_is_known = id.operation.starts_with("scatter_") && passed_on(used, id.type);
-    Group* group = find([&](const Group& g) { return g.has_any(used) && g.is_on(id); });
+    const CheckSpec& spec = entry->spec;
+    const Names made = split_at(',', fact(entry->result, "operations"));
+    const Names& used = made.empty() ? spec.topic.uses : made;
+    const Names name{spec.topic.operation};
+    const bool type_is_known =
+        spec.topic.kind == Topic::Kind::accessor && passed_on(used, spec.type);
+    Group* group = find([&](const Group& g) { return g.has_any(used) && g.is_on(spec); });
     if (group == nullptr && !type_is_known) {
       group = find(
-          [&](const Group& g) { return g.has_any(used) && is_among(id.space, g.cause.spaces); });
+          [&](const Group& g) { return g.has_any(used) && is_among(spec.space, g.cause.spaces); });
     }
     if (group != nullptr) return group->all.push_back(entry);
     group = find([&](const Group& g) { return g.has_any(name); });
-    (group != nullptr ? *group : group_for(name, harm_of(*entry))).add_own(entry);
+    (group != nullptr ? *group : group_for(name, kind_of(*entry))).add_own(entry);
   }
 
   bool passed_on(const Names& operations, const std::string& type) const {
@@ -292,7 +293,7 @@ std::vector<Cause> find_causes(const std::vector<Entry>& entries) {
   for (Group& group : grouping.groups()) {
     std::set<std::string> seen;
     for (const Entry* entry : group.all) {
-      if (seen.insert(entry->id.text()).second) group.cause.checks.push_back(entry->id.text());
+      if (seen.insert(entry->spec.id()).second) group.cause.checks.push_back(entry->spec.id());
     }
     put_in_words(group.cause, group.own, entries);
     causes.push_back(std::move(group.cause));
@@ -300,7 +301,7 @@ std::vector<Cause> find_causes(const std::vector<Entry>& entries) {
   std::set<std::string> stated;
   for (const Entry& entry : entries) {
     if (entry.result.outcome == Outcome::fail && is_its_own_cause(entry) &&
-        stated.insert(entry.id.text()).second) {
+        stated.insert(entry.spec.id()).second) {
       causes.push_back(cause_stated_by(entry));
     }
   }

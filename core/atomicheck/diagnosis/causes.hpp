@@ -11,15 +11,23 @@
 namespace atomicheck::detail {
 
 // How a cause shows at its simplest.
-enum class Harm : std::uint8_t { wrong_value, race, clash, order, instruction, hang, crash };
+enum class FailureKind : std::uint8_t {
+  wrong_value,
+  race,
+  mixed_race,
+  order,
+  instruction,
+  hang,
+  crash
+};
 
 // One fault, and all the failures that it explains. docs/causes.md describes the grouping.
 struct Cause {
   std::string summary;  // one sentence
   std::string holds;    // sentences on what was tried and holds; may be empty
   std::string layer;    // the lowest subject that shows it: view, kokkos, desul or native
-  Harm harm = Harm::wrong_value;
-  Names operations;  // as operation_of gives them; empty if an old file does not tell
+  FailureKind kind = FailureKind::wrong_value;
+  Names operations;  // as in Topic; empty if an old file does not tell
   Names types;
   Names spaces;
   Names checks;  // ids, each once

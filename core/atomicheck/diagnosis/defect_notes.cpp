@@ -25,10 +25,10 @@ DefectNote note_of(const std::vector<DefectText>& texts, const std::vector<const
   Names effects;
   for (const Entry* entry : shown) {
     add_once(effects, effect_of_symptom(entry->result.symptom));
-    add_once(note.spaces, entry->id.space);
-    add_once(note.types, entry->id.type);
-    add_once(note.operations, entry->id.operation);
-    add_once(note.checks, entry->id.text());
+    add_once(note.spaces, entry->spec.space);
+    add_once(note.types, entry->spec.type);
+    add_once(note.operations, entry->spec.call);
+    add_once(note.checks, entry->spec.id());
   }
   note.effect = listed(effects);
   return note;

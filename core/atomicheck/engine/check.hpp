@@ -8,14 +8,14 @@
 
 #include "atomicheck/engine/effort.hpp"
 #include "atomicheck/model/random.hpp"
-#include "atomicheck/results/check_id.hpp"
+#include "atomicheck/results/check_spec.hpp"
 #include "atomicheck/results/result.hpp"
 
 namespace atomicheck::detail {
 
 // One check as plain data, so that it can be listed and filtered before Kokkos is initialised.
 struct Check {
-  CheckId id;
+  CheckSpec spec;
   std::function<Result(const Effort&, Random&)> run = {};
   // Whether it needs the space's own threads to meet, and so can be inconclusive.
   bool concurrent = false;
@@ -26,7 +26,7 @@ struct Check {
 
   // Each check has a stream of its own, so it draws the same values alone as in a full run.
   Result perform(const Effort& effort, std::uint64_t seed) const {
-    Random random(seed, id.text());
+    Random random(seed, spec.id());
     return skip_reason.empty() ? run(effort, random) : Result(Outcome::skipped, skip_reason);
   }
 };

@@ -77,7 +77,7 @@ struct LaunchArguments {
   int threads = 0;
   int steps_per_thread = 0;
   std::uint32_t table_size = 0;
-  const Step* steps = nullptr;
+  const ScriptCall* steps = nullptr;
   const void* operands = nullptr;
   const void* expected = nullptr;
   void* returned = nullptr;  // null: not recorded

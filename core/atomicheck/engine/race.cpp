@@ -34,7 +34,7 @@ class Race {
     if (broken_rivals_ == 0) return false;
     const RaceShape smallest = shape_at(0);
     const Script script = trial.plan(smallest);
-    return std::any_of(script.steps.begin(), script.steps.end(), [&](const Step& step) {
+    return std::any_of(script.steps.begin(), script.steps.end(), [&](const ScriptCall& step) {
       return !step.idle && !smallest.may_use(step.call);
     });
   }

@@ -7,7 +7,7 @@
 #include "atomicheck/engine/check.hpp"
 #include "atomicheck/engine/plan/plan.hpp"
 #include "atomicheck/engine/target.hpp"
-#include "atomicheck/results/operations_used.hpp"
+#include "atomicheck/results/report.hpp"
 
 namespace atomicheck::detail {
 

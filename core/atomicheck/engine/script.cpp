@@ -35,7 +35,7 @@ std::uint32_t Script::add_cell(const Value& first, int stride) {
 std::uint32_t Script::set_step(int thread, int position, std::uint32_t cell,
                                const Invocation& invocation) {
   const auto index = static_cast<std::uint32_t>(thread * steps_per_thread + position);
-  Step& step = steps.at(index);
+  ScriptCall& step = steps.at(index);
   step.cell = cell;
   step.call = invocation.call;
   step.idle = false;
@@ -74,14 +74,14 @@ void Script::expect_final(std::uint32_t cell, const Value& value) {
 
 bool Script::mixes_operations() const {
   std::set<Op> operations;
-  for (const Step& step : steps) {
+  for (const ScriptCall& step : steps) {
     if (!step.idle) operations.insert(step.call.op);
   }
   return operations.size() > 1;
 }
 
 std::uint64_t Script::calls() const {
-  const auto busy = std::count_if(steps.begin(), steps.end(), [](Step s) { return !s.idle; });
+  const auto busy = std::count_if(steps.begin(), steps.end(), [](ScriptCall s) { return !s.idle; });
   return step_count() * static_cast<std::uint64_t>(busy) / steps.size();
 }
 

@@ -42,7 +42,7 @@ struct Invocation {
   Value expected;
 };
 
-struct Step {
+struct ScriptCall {
   std::uint32_t cell = 0;  // offset in the image
   // Host threads drift apart, so `participants` of them meet at this barrier before the step. 0: no
   // barrier.
@@ -115,7 +115,7 @@ struct Script {
   int steps_per_thread;
   std::uint16_t barriers = 0;
 
-  std::vector<Step> steps;  // thread by thread
+  std::vector<ScriptCall> steps;  // thread by thread
   Values operands;
   Values expected;
   std::vector<std::byte> image;  // the cells before the launch

@@ -48,9 +48,10 @@ std::string Target::spell(const Invocation& invocation) const {
 }
 
 Check Target::check(std::string family, const ApiCall& api_call, const std::string& suffix) const {
-  const CheckId id{space->name(), std::move(family), subject.name,
-                   api_call.name, type.name,         variant};
-  Check check{id.with_variant(suffix)};
+  const CheckSpec spec{space->name(),           std::move(family), subject.name,
+                       api_call.name,           type.name,         variant,
+                       Topic::of(api_call.call)};
+  Check check{spec.with_variant(suffix)};
   check.column = column_of(api_call.call);
   check.skip_reason = skip_reason.empty() ? api_call.skip_reason : skip_reason;
   return check;

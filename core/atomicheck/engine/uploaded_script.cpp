@@ -34,7 +34,7 @@ UploadedScript::UploadedScript(const Target& target, const Script& script, const
   arguments.threads = script.threads;
   arguments.steps_per_thread = script.steps_per_thread;
   arguments.table_size = static_cast<std::uint32_t>(script.steps.size());
-  arguments.steps = reinterpret_cast<const Step*>(base + steps);
+  arguments.steps = reinterpret_cast<const ScriptCall*>(base + steps);
   arguments.operands = base + operands;
   arguments.expected = base + expected;
   arguments.returned = script.is_recorded() ? base + returned : nullptr;

@@ -244,9 +244,9 @@ Result judge(const Probe& probe, const Listing& listing, Isa isa) {
       find_step(listing, [](const Step& step) { return step.accesses == Place::lock; }) != nullptr;
   if (const auto wrong = locks ? std::nullopt : find_wrong_access(probe, listing)) return *wrong;
   if (const auto fault = Walk(probe, listing, isa, locks).fault()) return *fault;
-  return Result(Outcome::observed, locks                         ? "lock"
-                                   : is_cas_loop(probe, listing) ? "cas-loop"
-                                                                 : "native");
+  return observation(locks                         ? Mechanism::lock
+                     : is_cas_loop(probe, listing) ? Mechanism::cas_loop
+                                                   : Mechanism::native);
 }
 
 }  // namespace atomicheck::detail::codegen

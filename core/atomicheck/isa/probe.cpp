@@ -16,14 +16,20 @@ bool Probe::releases() const {
          ordering.order != Order::acquire;
 }
 
-CheckId id_of(const Probe& probe, const std::string& space) {
-  CheckId id{space, "codegen", subject_names.at(probe.subject), name_of(probe.call),
-             probe.type.name};
+CheckSpec spec_of(const Probe& probe, const std::string& space) {
+  CheckSpec spec{space,
+                 "codegen",
+                 subject_names.at(probe.subject),
+                 name_of(probe.call),
+                 probe.type.name,
+                 "",
+                 Topic::of(probe.call)};
   if (probe.subject == desul_ordered || probe.subject == kokkos_fenced)
-    id = id.with_variant(name_of(probe.ordering.order)).with_variant(name_of(probe.ordering.scope));
+    spec = spec.with_variant(name_of(probe.ordering.order))
+               .with_variant(name_of(probe.ordering.scope));
   // The other calls have a name for this form.
   const bool swaps = probe.call.op == Op::exchange || probe.call.op == Op::compare_exchange;
-  return swaps && probe.call.form == Form::discard ? id.with_variant("unused") : id;
+  return swaps && probe.call.form == Form::discard ? spec.with_variant("unused") : spec;
 }
 
 // A number among the template arguments is mangled as Li5E, and a letter as Lc105E.

@@ -12,7 +12,7 @@
 #include "atomicheck/model/call.hpp"
 #include "atomicheck/model/ordering.hpp"
 #include "atomicheck/model/type_model.hpp"
-#include "atomicheck/results/check_id.hpp"
+#include "atomicheck/results/check_spec.hpp"
 
 namespace atomicheck::detail::codegen {
 
@@ -72,7 +72,7 @@ struct Probe {
 };
 
 // Without the architecture, which ends the id.
-CheckId id_of(const Probe& probe, const std::string& space);
+CheckSpec spec_of(const Probe& probe, const std::string& space);
 
 // Nothing for the symbol of any other function.
 std::optional<Probe> probe_named(const std::string& symbol);

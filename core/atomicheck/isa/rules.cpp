@@ -98,9 +98,9 @@ class Judge {
         can_skip_acquire(all_, 0, probe_.ordering.scope, visited)) {
       return failure("skips-acquire", "one path returns after a plain load, with no acquire");
     }
-    return Result(Outcome::observed, function_.takes_lock ? "lock"
-                                     : loops()            ? "cas-loop"
-                                                          : "native");
+    return observation(function_.takes_lock ? Mechanism::lock
+                       : loops()            ? Mechanism::cas_loop
+                                            : Mechanism::native);
   }
 
  private:

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #pragma once
 
-// The one list of types. Every family, the planted faults, the instruction checks and the
-// benchmarks take their types from it, by property.
+// Every family, the planted faults, the instruction checks and the benchmarks take their types from
+// types.inc, by property.
 
 #include <Kokkos_Core.hpp>
 
@@ -34,8 +34,6 @@ enum Property : unsigned {
   host_only = 1U << 13,
 };
 inline constexpr unsigned calls = kokkos | view;
-// Where the compiler has no such type, its row has no use.
-inline constexpr unsigned if_int128 = sizeof(WidestSigned) > 8 ? ~0U : 0U;
 }  // namespace use
 
 template <class T, unsigned Properties>
@@ -53,47 +51,12 @@ struct TypeRow {
 };
 
 namespace use {
-// clang-format off
+#define ATOMICHECK_TYPE(NAME, KIND, BITS, PROPERTIES, ...) \
+  TypeRow<__VA_ARGS__, (PROPERTIES)>{#NAME},
 inline constexpr std::tuple type_list{
-    TypeRow<char,                         calls>{"char"},
-    TypeRow<signed char,                  calls | assembly | planted>{"signed_char"},
-    TypeRow<unsigned char,                calls | desul | std_threads | planted>{"unsigned_char"},
-    TypeRow<short,                        calls | memory>{"short"},
-    TypeRow<unsigned short,               calls | desul | assembly | planted>{"unsigned_short"},
-    TypeRow<int,                          calls | desul | fixed | std_threads | memory | ordered | native | two_sided | assembly | planted | timed | timed_short>{"int"},
-    TypeRow<Record<std::uint32_t, 3>,     ordered | assembly>{"int3"},  // lock-based
-    TypeRow<unsigned,                     calls | desul | fixed | native | assembly | planted>{"unsigned"},
-    TypeRow<long,                         calls | fixed | assembly | timed>{"long"},
-    TypeRow<unsigned long,                calls | desul | fixed | assembly>{"unsigned_long"},
-    TypeRow<long long,                    calls | fixed | memory | ordered | native | assembly | planted | timed>{"long_long"},
-    TypeRow<unsigned long long,           calls | desul | fixed | native | two_sided | assembly>{"unsigned_long_long"},
-    TypeRow<WidestSigned,                 (calls | planted) & if_int128>{"int128"},
-    TypeRow<WidestUnsigned,               kokkos & if_int128>{"unsigned_int128"},
-    TypeRow<Half,                         calls | memory | native | assembly | planted | timed | timed_short>{"half"},
-    TypeRow<Record<Half, 2, 4>,           is_half<Half> ? native : 0U>{"half2"},
-    TypeRow<BHalf,                        calls | native | assembly | timed>{"bhalf"},
-    TypeRow<Record<BHalf, 2, 4>,          is_half<BHalf> ? native : 0U>{"bhalf2"},
-    TypeRow<float,                        calls | desul | fixed | memory | native | assembly | planted | timed>{"float"},
-    TypeRow<double,                       calls | desul | fixed | std_threads | memory | ordered | native | two_sided | assembly | planted | timed>{"double"},
-    TypeRow<long double,                  calls | desul | host_only>{"long_double"},
-    TypeRow<Kokkos::complex<float>,       calls | desul | assembly | planted>{"complex_float"},
-    TypeRow<Kokkos::complex<double>,      calls | desul | std_threads | memory | assembly | planted | timed | timed_short>{"complex_double"},
-    TypeRow<bool,                         calls | planted>{"bool"},
-    TypeRow<const int*,                   kokkos | planted>{"pointer"},
-    TypeRow<Record<std::uint8_t, 3>,      kokkos>{"byte3"},
-    TypeRow<Record<std::uint8_t, 4>,      kokkos>{"byte4"},  // aligned below its size
-    TypeRow<Record<std::uint16_t, 2, 4>,  kokkos>{"short2"},
-    TypeRow<Record<std::uint16_t, 3, 8>,  kokkos | desul | planted>{"padded"},  // lock-free, with two bytes of padding
-    TypeRow<Record<std::uint32_t, 2, 8>,  calls>{"int2"},
-    TypeRow<Record<float, 2>,             kokkos>{"float2"},  // aligned below its size
-    TypeRow<Record<float, 3>,             kokkos>{"float3"},
-    TypeRow<Record<std::uint64_t, 2, 16>, kokkos>{"long2"},  // lock-free where 16 bytes are
-    TypeRow<Record<double, 2>,            kokkos>{"double2"},  // the same, and aligned below its size
-    TypeRow<Record<double, 4>,            calls | planted>{"double4"},
-    TypeRow<Record<double, 9>,            kokkos>{"double9"},  // a tensor, across cache lines
-    TypeRow<Record<std::uint64_t, 32>,    kokkos | planted>{"long32"},
+#include "atomicheck/model/types.inc"
 };
-// clang-format on
+#undef ATOMICHECK_TYPE
 }  // namespace use
 
 using use::type_list;

@@ -2,10 +2,25 @@
 
 #include "atomicheck/output/json.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
+#include <stdexcept>
 
 namespace atomicheck::detail {
 namespace {
+
+constexpr std::array topic_kinds{"call", "expression", "order", "accessor", "algorithm"};
+
+template <class Spec, class Visitor>
+void for_each_part(Spec& spec, const Visitor& visit) {
+  visit("space", spec.space);
+  visit("family", spec.family);
+  visit("subject", spec.subject);
+  visit("call", spec.call);
+  visit("type", spec.type);
+  visit("variant", spec.variant);
+}
 
 template <class Fields, class Visitor>
 void for_each_optional_field(Fields& result, const Visitor& visit) {
@@ -58,6 +73,7 @@ void to_json(Json& json, const Result& result) {
   for_each_optional_field(result, [&](const char* key, const auto& field) {
     if (!field.empty()) json[key] = field;
   });
+  if (result.mechanism != Mechanism::none) json["mechanism"] = name_of(result.mechanism);
   json["seconds"] = std::round(result.seconds * 1e6) / 1e6;
 }
 
@@ -66,7 +82,29 @@ void from_json(const Json& json, Result& result) {
   for_each_optional_field(result, [&](const char* key, auto& field) {
     if (json.contains(key)) json[key].get_to(field);
   });
+  result.mechanism = mechanism_named(json.value("mechanism", ""));
   result.seconds = json.at("seconds").get<double>();
+}
+
+void to_json(Json& json, const CheckSpec& spec) {
+  for_each_part(spec, [&](const char* key, const std::string& part) {
+    if (!part.empty()) json[key] = part;
+  });
+  json["operation"] = spec.topic.operation;
+  if (spec.topic.kind == Topic::Kind::call) return;
+  json["topic"] = topic_kinds.at(static_cast<std::size_t>(spec.topic.kind));
+  json["uses"] = spec.topic.uses;
+}
+
+void from_json(const Json& json, CheckSpec& spec) {
+  for_each_part(spec, [&](const char* key, std::string& part) { part = json.value(key, ""); });
+  spec.topic = Topic::named(json.at("operation"));
+  if (!json.contains("topic")) return;
+  const auto* kind = std::ranges::find(topic_kinds, json["topic"].get<std::string>());
+  if (kind == topic_kinds.end())
+    throw std::invalid_argument("unknown topic " + text_of(json["topic"]));
+  spec.topic.kind = static_cast<Topic::Kind>(kind - topic_kinds.begin());
+  json.at("uses").get_to(spec.topic.uses);
 }
 
 void to_json(Json& json, const Environment& environment) {

@@ -5,6 +5,7 @@
 
 #include <string>
 
+#include "atomicheck/results/check_spec.hpp"
 #include "atomicheck/results/environment.hpp"
 #include "atomicheck/results/result.hpp"
 
@@ -14,6 +15,8 @@ using Json = nlohmann::ordered_json;
 
 void to_json(Json& json, const Result& result);
 void from_json(const Json& json, Result& result);
+void to_json(Json& json, const CheckSpec& spec);
+void from_json(const Json& json, CheckSpec& spec);
 void to_json(Json& json, const Environment& environment);
 void from_json(const Json& json, Environment& environment);
 

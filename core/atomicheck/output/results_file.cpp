@@ -26,7 +26,7 @@ std::vector<Json> cause_items(const Report& report) {
                      {"operations", cause.operations},
                      {"types", cause.types},
                      {"spaces", cause.spaces},
-                     {"example", cause.example.id.text()},
+                     {"example", cause.example.spec.id()},
                      {"checks", cause.checks}});
   }
   return items;
@@ -81,7 +81,9 @@ std::string results_text(const Report& report) {
   }
   std::vector<Json> checks;
   for (const Entry& entry : report.entries) {
-    to_json(checks.emplace_back(Json{{"id", entry.id.text()}}), entry.result);
+    Json& check = checks.emplace_back(Json{{"id", entry.spec.id()}});
+    to_json(check, entry.result);
+    to_json(check, entry.spec);
   }
   return text + list_text("causes", cause_items(report)) + ",\n" +
          list_text("defects", defect_items(report)) + ",\n" + list_text("checks", checks) + "\n}\n";

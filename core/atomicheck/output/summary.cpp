@@ -54,8 +54,8 @@ std::string table_text(const Report& report, const std::string& space) {
   std::vector<std::string> types;
   std::map<std::pair<std::size_t, std::size_t>, Outcome> worst;
   for (const Entry& entry : report.entries) {
-    if (entry.id.space != space || entry.column.empty()) continue;
-    Outcome& outcome = worst[{index_in(types, entry.id.type), index_in(columns, entry.column)}];
+    if (entry.spec.space != space || entry.column.empty()) continue;
+    Outcome& outcome = worst[{index_in(types, entry.spec.type), index_in(columns, entry.column)}];
     outcome = std::max(outcome, entry.result.outcome);
   }
   if (worst.empty()) return {};
@@ -110,10 +110,10 @@ std::string example_text(const Entry& example, const Replay& replay) {
     lines.erase(lines.begin() + most_message_lines - 2, lines.end() - 1);
     lines.insert(lines.end() - 1, "...");
   }
-  std::string text = "  example: " + example.id.text() + '\n';
+  std::string text = "  example: " + example.spec.id() + '\n';
   for (const std::string& line : lines) text += "    " + line + '\n';
   if (replay.program.empty()) return text;
-  return text + "    to see it again: " + replay_command(replay, example.id.text()) + '\n';
+  return text + "    to see it again: " + replay_command(replay, example.spec.id()) + '\n';
 }
 
 // How much of what there is to check was checked, and how hard.
@@ -132,7 +132,7 @@ std::string extent_text(const Report& report) {
 std::string entry_text(const Entry& entry) {
   const Result& result = entry.result;
   std::string text =
-      upper_case(std::string(name_of(result.outcome))) + ' ' + entry.id.text() + '\n';
+      upper_case(std::string(name_of(result.outcome))) + ' ' + entry.spec.id() + '\n';
   std::istringstream lines(result.message);
   for (std::string line; std::getline(lines, line);) text += "  " + line + '\n';
   return printable(text);
@@ -184,7 +184,7 @@ std::string causes_text(const Report& report, const Replay& replay, int most_lin
 
 std::string summary_text(const Report& report, const Replay& replay, int most_lines) {
   std::vector<std::string> spaces;
-  for (const Entry& entry : report.entries) index_in(spaces, entry.id.space);
+  for (const Entry& entry : report.entries) index_in(spaces, entry.spec.space);
   std::string tables;
   for (const std::string& space : spaces) tables += table_text(report, space);
   if (!tables.empty()) tables = '\n' + tables.append(legend);

@@ -12,6 +12,7 @@
 
 #include "atomicheck/output/json.hpp"
 #include "atomicheck/output/results_file.hpp"
+#include "atomicheck/reader/older_files.hpp"
 #include "atomicheck/reader/run.hpp"
 #include "atomicheck/support/files.hpp"
 #include "atomicheck/support/input_error.hpp"
@@ -151,19 +152,37 @@ void need_rank(const std::string& rank, Run& run) {
   run.ranks_on_host = std::max(run.ranks_on_host, std::clamp(number, 1, most_ranks) + 1);
 }
 
+// Once for each id, since a thousand files repeat them.
+const CheckSpec& read_spec(const Tree& check, bool declares, TextPool::Known& known) {
+  const std::string_view id = text_at(check, "id");
+  if (declares && !known.is_declared) {
+    known = {Json(check).get<CheckSpec>(), true};
+    require(known.spec.id() == id,
+            fmt::format("the parts of the check '{}' do not make its id", id));
+  } else if (!declares && known.spec.space.empty()) {
+    known.spec = spec_from_id(id);
+  }
+  return known.spec;
+}
+
 void read_checks(const Tree& tree, bool detailed, TextPool& texts, Run& run) {
   read_head(tree, run);
   read_defects(tree, run);
   run.checks.reserve(list_at(tree, "checks").size());
   for (const Tree& check : tree["checks"]) {
-    run.checks.push_back({texts.add(name_at(check, "id")), texts.add(text_at(check, "message")),
-                          texts.add(text_at(check, "defect")), texts.add(text_at(check, "symptom")),
-                          outcome_named(text_at(check, "outcome", true))});
+    Checked& checked = run.checks.emplace_back(
+        Checked{texts.add(name_at(check, "id")), texts.add(text_at(check, "message")),
+                texts.add(text_at(check, "defect")), texts.add(text_at(check, "symptom")),
+                outcome_named(text_at(check, "outcome", true))});
     if (check.contains("facts")) check["facts"].get_to(run.facts[run.checks.size() - 1]);
-    const std::string& id = texts[run.checks.back().id];
-    constexpr std::string_view between_ranks = "/between_ranks/";
-    if (const std::size_t at = id.find(between_ranks); at != std::string::npos)
-      need_rank(id.substr(at + between_ranks.size()), run);
+    const bool declares = check.contains("operation");
+    const CheckSpec& spec = read_spec(check, declares, texts.known(checked.id));
+    checked.mechanism = declares
+                            ? mechanism_named(text_at(check, "mechanism"))
+                            : mechanism_from_message(spec, checked.outcome, texts[checked.message]);
+    constexpr std::string_view between_ranks = "between_ranks/";
+    if (const std::size_t at = spec.variant.find(between_ranks); at != std::string::npos)
+      need_rank(spec.variant.substr(at + between_ranks.size()), run);
     if (detailed) run.evidence.push_back(evidence_of(check));
   }
 }
@@ -196,7 +215,7 @@ void read_rows(const Tree& tree, Run& run) {
                                                                       : "items_per_second");
     require(std::isnormal(rate) && rate > 0, "a rate is not a positive number");
     row.rates.push_back(rate);
-    row.seconds_per_meeting.push_back(number_at(repetition, "seconds_per_meeting"));
+    row.barrier_seconds.push_back(number_at(repetition, "seconds_per_meeting"));
     row.items_per_launch.push_back(number_at(repetition, "items_per_launch"));
     row.peer = text_at(repetition, "label");
   }

@@ -35,9 +35,19 @@ class TextPool {
   }
   const std::string& operator[](Text text) const { return texts_[text]; }
 
+  // Of the id of a check that some run has.
+  const CheckSpec& spec(Text id) const { return specs_.at(id).spec; }
+  const CheckSpec& spec(std::string_view id) const { return spec(numbers_.at(id)); }
+  struct Known {
+    CheckSpec spec;
+    bool is_declared = false;  // by a file, which outranks what an older one's id tells
+  };
+  Known& known(Text id) { return specs_[id]; }
+
  private:
   std::deque<std::string> texts_;
   std::unordered_map<std::string_view, Text> numbers_;
+  std::unordered_map<Text, Known> specs_;
 };
 
 struct Checked {
@@ -46,6 +56,7 @@ struct Checked {
   Text defect = 0;
   Text symptom = 0;
   Outcome outcome = Outcome::fail;
+  Mechanism mechanism = Mechanism::none;
 };
 
 struct Run {

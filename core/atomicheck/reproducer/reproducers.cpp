@@ -10,7 +10,6 @@
 #include "atomicheck/diagnosis/defect_notes.hpp"
 #include "atomicheck/output/summary.hpp"
 #include "atomicheck/reproducer/source.hpp"
-#include "atomicheck/results/operations_used.hpp"
 #include "atomicheck/support/files.hpp"
 #include "atomicheck/support/input_error.hpp"
 
@@ -72,7 +71,7 @@ std::string environment_text(const Environment& on) {
 }
 
 std::string bug_report(const Finding& finding, bool has_program, const Report& report) {
-  const CheckId& id = finding.example.id;
+  const CheckSpec& spec = finding.example.spec;
   std::string steps = "No standalone program is written for a check of this kind.\n\n";
   if (has_program) {
     steps =
@@ -83,9 +82,9 @@ std::string bug_report(const Finding& finding, bool has_program, const Report& r
             "build/reproducer") +
         '\n';
   }
-  if (has_program && !id.variant.empty() && !is_basic(id) && id.subject != "desul" &&
+  if (has_program && !spec.variant.empty() && !spec.is_basic() && spec.subject != "desul" &&
       finding.example.result.outcome == Outcome::fail) {
-    steps += "The program is simpler than the check, whose variant is `" + id.variant +
+    steps += "The program is simpler than the check, whose variant is `" + spec.variant +
              "`, and so may not show the fault.\n\n";
   }
   const Replay replay{report.program, report.environment.seed, report.environment.tier,
@@ -96,7 +95,7 @@ std::string bug_report(const Finding& finding, bool has_program, const Report& r
       "## To reproduce\n\n{}With atomicheck itself:\n\n{}\n## Environment\n\n{}",
       as_markdown(finding.title), finding.details, with_commas(finding.checks),
       as_code_block(entry_text(finding.example)), steps,
-      as_code_block(replay_command(replay, id.text())),
+      as_code_block(replay_command(replay, spec.id())),
       as_code_block(environment_text(report.environment)));
 }
 
@@ -107,7 +106,7 @@ std::string paragraph(const std::string& start, const std::string& plain) {
 std::vector<Finding> findings_of(const Report& report) {
   std::vector<Finding> findings;
   for (const Cause& cause : find_causes(report.entries)) {
-    findings.push_back({fmt::format("cause-{}-{}", findings.size() + 1, cause.example.id.operation),
+    findings.push_back({fmt::format("cause-{}-{}", findings.size() + 1, cause.example.spec.call),
                         cause.summary, paragraph("", cause.holds), cause.example,
                         cause.checks.size()});
   }

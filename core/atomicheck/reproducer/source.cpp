@@ -10,7 +10,6 @@
 
 #include "atomicheck/reproducer/statement.hpp"
 #include "atomicheck/results/names.hpp"
-#include "atomicheck/results/operations_used.hpp"
 
 namespace atomicheck::detail {
 namespace {
@@ -36,11 +35,8 @@ std::string piece(const std::string& name, const Words& words = {}) {
 }
 
 std::string definition_of(const TypeName& type) {
-  const std::string cpp(type.cpp);
-  if (type.type_class != TypeClass::record) return "using T = " + cpp + ';';
-  const std::string alignment =
-      type.alignment == 0 ? "" : "alignas(" + std::to_string(type.alignment) + ") ";
-  return piece("record", {{"alignment", alignment}, {"members", cpp}});
+  return (type.kind == Kind::record ? piece("record") : "") +
+         fmt::format("using T = {};", type.cpp);
 }
 
 // The rest of a line that defines a value: the recorded one, or else a small number.
@@ -50,22 +46,22 @@ std::string value_text(const Result& result, const TypeName& type, const std::st
   if (gap != std::string::npos) {
     return "from_bytes(\"" + recorded.substr(0, gap) + "\");  //" + recorded.substr(gap);
   }
-  if (type.type_class == TypeClass::other) return "T();";
+  if (type.kind > Kind::record) return "T();";
   const std::string number = key == "cell" || key == "expected" ? "6" : "3";
-  return type.type_class == TypeClass::record ? "T{{" + number + "}};" : "T(" + number + ");";
+  return type.kind == Kind::record ? "T{{" + number + "}};" : "T(" + number + ");";
 }
 
 std::string call_body(const Entry& failure, const TypeName& type) {
-  const CheckId& id = failure.id;
+  const CheckSpec& spec = failure.spec;
   const Result& result = failure.result;
   const bool is_lost = result.symptom == "hang" || result.symptom == "crash";
   const std::string second_call = fact(result, "second_call");
   const std::string cell = fact(result, "cell");
   if (cell.empty() && !is_lost) return {};
 
-  Words words{{"call", statement_of(id, id.operation)},
-              {"second_call", statement_of(id, second_call.empty() ? id.operation : second_call)},
-              {"neighbour", id.family == "neighbours" ? " + 1" : ""},
+  Words words{{"call", statement_of(spec, spec.call)},
+              {"second_call", statement_of(spec, second_call.empty() ? spec.call : second_call)},
+              {"neighbour", spec.family == "neighbours" ? " + 1" : ""},
               {"definition", definition_of(type)},
               {"value_bytes", cell.empty() ? "sizeof(T)" : std::to_string(cell.find(' ') / 2)},
               {"checks", ""}};
@@ -82,13 +78,13 @@ std::string call_body(const Entry& failure, const TypeName& type) {
         "text(host({0})()).c_str());\n",
         name, value_text(result, type, "right_" + name));
   }
-  const bool races = !second_call.empty() || (is_lost && id.family != "values");
-  return piece("type", words) + (id.subject == "view" ? piece("element") : "") +
+  const bool races = !second_call.empty() || (is_lost && spec.family != "values");
+  return piece("type", words) + (spec.subject == "view" ? piece("element") : "") +
          (races ? piece("two_threads") + piece("two_calls", words) : piece("one_call", words));
 }
 
-std::string litmus_body(const CheckId& id) {
-  const std::string means = id.subject == "litmus" ? id.variant : id.operation;
+std::string litmus_body(const CheckSpec& spec) {
+  const std::string means = spec.subject == "litmus" ? spec.variant : spec.call;
   const bool is_full = means.starts_with("memory_fence");
   Words words{{"store", "Kokkos::atomic_store(cell, 1)"},
               {"load", "Kokkos::atomic_load(cell)"},
@@ -105,25 +101,25 @@ std::string litmus_body(const CheckId& id) {
              {"load_fence", "// Nor does the load's."}};
   }
   const bool needs_one_order =
-      is_among(id.operation, {"store_buffering", "two_plus_two_writes", "iriw"});
+      is_among(spec.call, {"store_buffering", "two_plus_two_writes", "iriw"});
   const std::string threads = piece(needs_one_order ? "store_buffering" : "message_passing", words);
   words["threads"] = threads;
   words["first_seen"] = needs_one_order ? "0" : "1";
   return piece("litmus", words);
 }
 
-std::string scatter_body(const CheckId& id, const TypeName& type) {
+std::string scatter_body(const CheckSpec& spec, const TypeName& type) {
   static const std::map<std::string, Names> operations{
       {"scatter_view_sum", {"ScatterSum", ".operator+=", "1", "6"}},
       {"scatter_view_product", {"ScatterProd", ".operator*=", "1", "6"}},
       {"scatter_view_min", {"ScatterMin", ".update", "9", "2"}},
       {"scatter_view_max", {"ScatterMax", ".update", "1", "3"}}};
-  const auto found = operations.find(id.operation);
-  if (found == operations.end() || type.type_class == TypeClass::record) return {};
+  const auto found = operations.find(spec.call);
+  if (found == operations.end() || type.kind == Kind::record) return {};
   const Names& row = found->second;
-  const bool is_duplicated = id.variant.starts_with("duplicated");
+  const bool is_duplicated = spec.variant.starts_with("duplicated");
   const bool is_plain =
-      id.variant == "duplicated" || id.variant.starts_with("duplicated/non_atomic");
+      spec.variant == "duplicated" || spec.variant.starts_with("duplicated/non_atomic");
   return piece("scatter_view",
                {{"type", std::string(type.cpp)},
                 {"operation", row[0]},
@@ -135,18 +131,18 @@ std::string scatter_body(const CheckId& id, const TypeName& type) {
 }
 
 std::string body_of(const Entry& failure) {
-  const CheckId& id = failure.id;
+  const CheckSpec& spec = failure.spec;
   if (failure.result.outcome == Outcome::known_defect) {
     if (std::string own = piece("reproducers/" + failure.result.defect); !own.empty()) return own;
   }
-  const TypeName* type = find_type_name(id.type);
-  if (id.subject == "libraries" || id.family == "codegen") return {};
-  if (!is_composite(id)) return type != nullptr ? call_body(failure, *type) : "";
+  const TypeName* type = find_type_name(spec.type);
+  if (spec.subject == "libraries" || spec.family == "codegen") return {};
+  if (!spec.is_composite()) return type != nullptr ? call_body(failure, *type) : "";
   std::string body;
-  if (tests_order(id)) body = litmus_body(id);
-  if (id.operation.starts_with("scatter_view") && type != nullptr) body = scatter_body(id, *type);
-  if (id.operation.starts_with("unordered_")) body = piece("unordered_map");
-  if (is_among(id.operation, {"bitset", "memory_pool"})) body = piece(id.operation);
+  if (spec.is_of_order()) body = litmus_body(spec);
+  if (spec.call.starts_with("scatter_view") && type != nullptr) body = scatter_body(spec, *type);
+  if (spec.call.starts_with("unordered_")) body = piece("unordered_map");
+  if (is_among(spec.call, {"bitset", "memory_pool"})) body = piece(spec.call);
   return body.empty() ? body : piece("two_threads") + body;
 }
 
@@ -161,7 +157,7 @@ std::string reproducer_source(const Entry& failure, const std::string& summary) 
   std::string comment = printable(summary);
   std::replace_if(
       comment.begin(), comment.end(), [](char c) { return c == '\n' || c == '\\'; }, ' ');
-  const auto space = spaces.find(failure.id.space);
+  const auto space = spaces.find(failure.spec.space);
   return piece("program",
                {{"summary", comment},
                 {"space", space != spaces.end() ? space->second : "DefaultExecutionSpace"},

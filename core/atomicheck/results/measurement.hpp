@@ -31,8 +31,8 @@ struct Measurement {
   std::string peer;           // the row of the same run that this one is judged against
   std::vector<double> rates;  // per second, one for each repetition
   std::string error;
-  std::vector<double> seconds_per_meeting = {};  // of each rate, if read from a file
-  std::vector<double> items_per_launch = {};     // likewise
+  std::vector<double> barrier_seconds = {};   // of each rate, if read from a file
+  std::vector<double> items_per_launch = {};  // likewise
 };
 
 using Measurements = std::map<std::string, Measurement>;

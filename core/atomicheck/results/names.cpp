@@ -13,43 +13,11 @@
 namespace atomicheck::detail {
 namespace {
 
-constexpr auto type_names = std::to_array<TypeName>({
-    {"char", "char", TypeClass::integer, 8},
-    {"signed_char", "signed char", TypeClass::integer, 8},
-    {"unsigned_char", "unsigned char", TypeClass::integer, 8},
-    {"short", "short", TypeClass::integer, 16},
-    {"unsigned_short", "unsigned short", TypeClass::integer, 16},
-    {"int", "int", TypeClass::integer, 32},
-    {"unsigned", "unsigned", TypeClass::integer, 32},
-    {"long", "long", TypeClass::integer, 64},
-    {"unsigned_long", "unsigned long", TypeClass::integer, 64},
-    {"long_long", "long long", TypeClass::integer, 64},
-    {"unsigned_long_long", "unsigned long long", TypeClass::integer, 64},
-    {"int128", "__int128", TypeClass::integer, 128},
-    {"unsigned_int128", "unsigned __int128", TypeClass::integer, 128},
-    {"half", "Kokkos::Experimental::half_t", TypeClass::floating},
-    {"bhalf", "Kokkos::Experimental::bhalf_t", TypeClass::floating},
-    {"float", "float", TypeClass::floating},
-    {"double", "double", TypeClass::floating},
-    {"long_double", "long double", TypeClass::floating},
-    {"complex_float", "Kokkos::complex<float>", TypeClass::complex},
-    {"complex_double", "Kokkos::complex<double>", TypeClass::complex},
-    {"bool", "bool", TypeClass::other},
-    {"pointer", "const int*", TypeClass::other},
-    {"byte3", "std::uint8_t part[3]", TypeClass::record},
-    {"byte4", "std::uint8_t part[4]", TypeClass::record},
-    {"short2", "std::uint16_t part[2]", TypeClass::record, 0, 4},
-    {"padded", "std::uint16_t part[3]", TypeClass::record, 0, 8},
-    {"int2", "std::uint32_t part[2]", TypeClass::record, 0, 8},
-    {"int3", "std::uint32_t part[3]", TypeClass::record},
-    {"float2", "float part[2]", TypeClass::record},
-    {"float3", "float part[3]", TypeClass::record},
-    {"long2", "std::uint64_t part[2]", TypeClass::record, 0, 16},
-    {"double2", "double part[2]", TypeClass::record},
-    {"double4", "double part[4]", TypeClass::record},
-    {"double9", "double part[9]", TypeClass::record},
-    {"long32", "std::uint64_t part[32]", TypeClass::record},
-});
+#define ATOMICHECK_TYPE(NAME, KIND, BITS, PROPERTIES, ...) {#NAME, #__VA_ARGS__, Kind::KIND, BITS},
+constexpr TypeName type_names[] = {
+#include "atomicheck/model/types.inc"
+};
+#undef ATOMICHECK_TYPE
 
 // The fixed-width integers are those of 64-bit Linux.
 // clang-format off
@@ -94,7 +62,7 @@ std::vector<Alias> make_aliases() {
   std::vector<Alias> aliases{{"signed", "int"}};
   for (const auto& [typed, id] : nicknames) aliases.push_back({typed, id});
   for (const TypeName& type : type_names) {
-    if (type.type_class == TypeClass::integer) add_spellings(type, aliases);
+    if (type.kind == Kind::integer) add_spellings(type, aliases);
   }
   return aliases;
 }
@@ -124,6 +92,16 @@ const TypeName* find_type_name(std::string_view id) {
     if (name.id == id) return &name;
   }
   return nullptr;
+}
+
+std::string operation_of_call(std::string call) {
+  for (const std::string_view prefix : {"fetch_", "pre_", "post_"}) {
+    if (call.starts_with(prefix)) call.erase(0, prefix.size());
+  }
+  for (const std::string_view suffix : {"_fetch", "_assign", "_strong", "_weak", "rement"}) {
+    if (call.ends_with(suffix)) call.resize(call.size() - suffix.size());
+  }
+  return call == "assign" ? "store" : call;
 }
 
 std::string id_name(std::string_view typed) {

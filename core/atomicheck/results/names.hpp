@@ -3,21 +3,20 @@
 
 // Between the names in check ids and those that people type.
 
-#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
 
+#include "atomicheck/model/operations.hpp"
+
 namespace atomicheck::detail {
 
-enum class TypeClass : std::uint8_t { integer, floating, complex, record, other };
-
+// A row of model/types.inc.
 struct TypeName {
   std::string_view id;
-  std::string_view cpp;  // for a struct, its members
-  TypeClass type_class;
-  int bits = 0;       // of an integer, where long has 64
-  int alignment = 0;  // of a struct that has an alignas
+  std::string_view cpp;
+  Kind kind;
+  int bits;
 };
 
 // Null for a type that is not the suite's own.
@@ -29,6 +28,9 @@ struct Alias {
 };
 
 std::span<const Alias> other_names();
+
+// Of a call as people name it: "mul" for fetch_mul and mul_assign, "inc" for increment.
+std::string operation_of_call(std::string call);
 
 // The word as check ids have it: "add" for "Kokkos::atomic_add", "long" for "int64_t",
 // "complex_double" for "complex<double>", "cuda" for "Kokkos::Cuda". Any other comes back in lower

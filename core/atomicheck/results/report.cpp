@@ -17,7 +17,8 @@ bool shows_meeting(Outcome outcome) {
 // The instruction checks record what they accept, so that the gate sees it change.
 bool is_judged_right(const Entry& entry) {
   const Outcome outcome = entry.result.outcome;
-  return outcome == Outcome::pass || (entry.id.family == "codegen" && outcome == Outcome::observed);
+  return outcome == Outcome::pass ||
+         (entry.spec.family == "codegen" && outcome == Outcome::observed);
 }
 
 struct Races {
@@ -31,11 +32,11 @@ std::map<std::string, Races> count_races(const Report& report) {
   for (const Entry& entry : report.entries) {
     if (!entry.concurrent) continue;
     const auto count_in = [&](const std::string& group) {
-      Races& races = groups[entry.id.space + " in " + group];
+      Races& races = groups[entry.spec.space + " in " + group];
       races.met += shows_meeting(entry.result.outcome) ? 1 : 0;
       races.inconclusive += entry.result.outcome == Outcome::inconclusive ? 1 : 0;
     };
-    count_in("the " + entry.id.family + " checks");
+    count_in("the " + entry.spec.family + " checks");
     if (report.suite == Suite::user_type) count_in("the races of " + entry.column);
   }
   return groups;

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "atomicheck/results/check_id.hpp"
+#include "atomicheck/results/check_spec.hpp"
 #include "atomicheck/results/environment.hpp"
 #include "atomicheck/results/result.hpp"
 
@@ -34,7 +34,7 @@ enum class Suite : std::uint8_t {
 const char* name_of(Suite suite);
 
 struct Entry {
-  CheckId id;
+  CheckSpec spec;
   std::string column;
   bool concurrent = false;
   Result result;

@@ -26,4 +26,29 @@ Outcome outcome_named(std::string_view name) {
   return static_cast<Outcome>(found - outcome_names.begin());
 }
 
+const char* name_of(Mechanism mechanism) {
+  constexpr std::array mechanisms{"", "native", "cas-loop", "lock"};
+  return mechanisms.at(static_cast<std::size_t>(mechanism));
+}
+
+Mechanism mechanism_named(std::string_view name) {
+  for (const Mechanism mechanism : {Mechanism::native, Mechanism::cas_loop, Mechanism::lock}) {
+    if (name == name_of(mechanism)) return mechanism;
+  }
+  return Mechanism::none;
+}
+
+Result observation(Mechanism mechanism) {
+  Result result(Outcome::observed, name_of(mechanism));
+  result.mechanism = mechanism;
+  return result;
+}
+
+std::string fact(const Result& result, const std::string& key) {
+  const auto found = result.facts.find(key);
+  return found == result.facts.end() ? "" : found->second;
+}
+
+Names rivals_of(const Result& result) { return split_at(',', fact(result, "rivals")); }
+
 }  // namespace atomicheck::detail

@@ -7,13 +7,29 @@
 #include <string_view>
 #include <utility>
 
+#include "atomicheck/support/text.hpp"
+
 namespace atomicheck::detail {
 
 // From least to most in need of a reader's attention.
-enum class Outcome { skipped, observed, unexposed, pass, known_defect, inconclusive, fail };
+enum class Outcome : std::uint8_t {
+  skipped,
+  observed,
+  unexposed,
+  pass,
+  known_defect,
+  inconclusive,
+  fail
+};
 
 std::string_view name_of(Outcome outcome);
 Outcome outcome_named(std::string_view name);
+
+// How an atomic was compiled, from best to worst. `none` where instructions were not read.
+enum class Mechanism : std::uint8_t { none, native, cas_loop, lock };
+
+const char* name_of(Mechanism mechanism);
+Mechanism mechanism_named(std::string_view name);  // `none` for any other name
 
 using Histogram = std::map<std::string, std::uint64_t>;
 
@@ -22,6 +38,7 @@ inline constexpr const char* control_caught_key = "twin_caught";
 
 struct Result {
   Outcome outcome = Outcome::fail;
+  Mechanism mechanism = Mechanism::none;
   std::string message;
   // How it failed, in a word that a known defect can name. docs/known-defects.md lists them.
   std::string symptom;
@@ -36,6 +53,16 @@ struct Result {
   Result() = default;
   explicit Result(Outcome kind, std::string text = {}) : outcome(kind), message(std::move(text)) {}
 };
+
+inline constexpr const char* race_between_operations = "race-between-operations";
+
+// Empty if it was not recorded.
+std::string fact(const Result& result, const std::string& key);
+
+// The other operations of a race that went wrong, if the file records them.
+Names rivals_of(const Result& result);
+
+Result observation(Mechanism mechanism);
 
 inline Result failure(std::string symptom, std::string message) {
   Result result(Outcome::fail, std::move(message));

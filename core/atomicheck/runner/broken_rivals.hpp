@@ -15,14 +15,14 @@ namespace atomicheck::detail {
 bool may_be_a_rivals_fault(const Entry& entry);
 
 // Whether the first check is of a call that the races of the second may have as a rival.
-bool speaks_for_rival(const CheckId& check, const CheckId& race);
+bool speaks_for_rival(const CheckSpec& check, const CheckSpec& race);
 
 // Learns from a run's failures which operations are broken. Sets are as in Effort::broken_rivals.
 class BrokenRivals {
  public:
   void note(const Entry& entry);
 
-  std::uint64_t of(const CheckId& race) const;
+  std::uint64_t of(const CheckSpec& race) const;
   // Whether one of the rivals in a race that failed has turned out to be broken.
   bool could_explain(const Entry& race) const;
 
@@ -30,7 +30,7 @@ class BrokenRivals {
 
  private:
   struct Failure {
-    CheckId id;
+    CheckSpec spec;
     bool is_alone;  // otherwise it is against an exchange, and one of the two is at fault
   };
 

@@ -40,7 +40,7 @@ std::string filter_hint(const Catalog& catalog, const std::string& filter) {
   std::vector<Names> ids;
   std::set<std::string> known;
   for (const Check& check : catalog) {
-    ids.push_back(split_at('/', check.id.text()));
+    ids.push_back(split_at('/', check.spec.id()));
     known.insert(ids.back().begin(), ids.back().end());
   }
   const Names words = words_of(filter, known);

@@ -21,7 +21,7 @@ constexpr int most_failure_lines = 36;
 
 std::string details_text(const Entry& entry) {
   const Result& result = entry.result;
-  std::string text = fmt::format("{} {}", name_of(result.outcome), entry.id.text());
+  std::string text = fmt::format("{} {}", name_of(result.outcome), entry.spec.id());
   for (const auto& [name, count] : result.evidence) text += fmt::format(" {}={}", name, count);
   text += result.message.empty() ? "\n" : ": " + result.message + '\n';
   for (const auto& [title, histogram] : result.histograms) {
@@ -54,11 +54,11 @@ void Progress::begin(const Environment& environment) {
 }
 
 void Progress::starting(const Check& check, int planned) {
-  const std::string family = check.id.space + '/' + check.id.family;
+  const std::string family = check.spec.space + '/' + check.spec.family;
   if (family != family_) end();
   family_ = family;
   if (on_terminal_ && Clock::now() - last_shown_ > between_updates) {
-    print(fmt::format("[{}/{}] {:.64}", done_ % planned + 1, planned, check.id.text()));
+    print(fmt::format("[{}/{}] {:.64}", done_ % planned + 1, planned, check.spec.id()));
     last_shown_ = Clock::now();
   }
 }
@@ -69,7 +69,7 @@ void Progress::finished(const Entry& entry, const Environment& environment) {
   seconds_ += entry.result.seconds;
   if (fails_run(entry.result.outcome, options_.strict)) {
     print_failure(prefix_ + entry_text(entry) +
-                  "  replay: " + replay_command(replay_of(environment), entry.id.text()) + '\n');
+                  "  replay: " + replay_command(replay_of(environment), entry.spec.id()) + '\n');
   } else if (options_.verbose) {
     print(prefix_ + details_text(entry));
   }

@@ -36,7 +36,7 @@ Help help_of(const Program& program) {
 }
 
 int list_ids(const Catalog& catalog) {
-  for (const Check& check : catalog) fmt::print("{}\n", check.id.text());
+  for (const Check& check : catalog) fmt::print("{}\n", check.spec.id());
   if (catalog.empty()) fmt::print(stderr, "no check matches the filter\n");
   return catalog.empty() ? exit_nothing_ran : exit_pass;
 }

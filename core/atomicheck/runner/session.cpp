@@ -8,7 +8,6 @@
 #include "atomicheck/config/pattern.hpp"
 #include "atomicheck/output/results_file.hpp"
 #include "atomicheck/reproducer/reproducers.hpp"
-#include "atomicheck/results/operations_used.hpp"
 #include "atomicheck/runner/interrupt.hpp"
 #include "atomicheck/runner/runtime.hpp"
 #include "atomicheck/runner/shortage.hpp"
@@ -17,7 +16,7 @@ namespace atomicheck::detail {
 
 Catalog select(Catalog catalog, const std::string& filter) {
   const Pattern pattern(filter, "--filter");
-  std::erase_if(catalog, [&](const Check& check) { return !pattern.is_found_in(check.id.text()); });
+  std::erase_if(catalog, [&](const Check& check) { return !pattern.is_found_in(check.spec.id()); });
 
   std::map<std::string, std::size_t> ranks;
   const auto rank = [&](const std::string& name) {
@@ -25,7 +24,7 @@ Catalog select(Catalog catalog, const std::string& filter) {
   };
   std::map<std::pair<std::size_t, std::size_t>, Catalog> groups;
   for (Check& check : catalog) {
-    groups[{rank(check.id.space), rank(check.id.family)}].push_back(std::move(check));
+    groups[{rank(check.spec.space), rank(check.spec.family)}].push_back(std::move(check));
   }
   catalog.clear();
   for (auto& [key, checks] : groups) {
@@ -80,7 +79,7 @@ bool Session::finds_rivals() const {
 std::optional<Entry> Session::judge(std::size_t index) {
   if (has_stopped()) return std::nullopt;
   const Check& check = catalog_[index];
-  const std::uint64_t without = check.concurrent ? broken_rivals_.of(check.id) : 0;
+  const std::uint64_t without = check.concurrent ? broken_rivals_.of(check.spec) : 0;
 
   const auto start = Clock::now();
   std::optional<Result> result;
@@ -88,7 +87,7 @@ std::optional<Entry> Session::judge(std::size_t index) {
     result = check.skip_reason.empty() ? supervisor_->run({index, without})
                                        : Result(Outcome::skipped, check.skip_reason);
   } catch (const MachineError& error) {
-    report_.error = fmt::format("stopped at {}: {}", check.id.text(), error.what());
+    report_.error = fmt::format("stopped at {}: {}", check.spec.id(), error.what());
   } catch (const std::exception& error) {
     report_.error = cause_of(error);
   }
@@ -96,7 +95,7 @@ std::optional<Entry> Session::judge(std::size_t index) {
   result->seconds = Seconds(Clock::now() - start).count();
   if (without != 0) result->facts["without"] = BrokenRivals::names_in(without);
 
-  Entry entry{check.id, check.column, check.concurrent, *result};
+  Entry entry{check.spec, check.column, check.concurrent, *result};
   defects_.explain(entry, report_.environment);
   judged_.insert(index);
   if (finds_rivals()) broken_rivals_.note(entry);
@@ -105,20 +104,20 @@ std::optional<Entry> Session::judge(std::size_t index) {
 
 // A rival that is left out has a failure of its own in this run, so no fault goes unreported.
 std::optional<Entry> Session::judge_without_broken_rivals(std::size_t index) {
-  const CheckId& id = catalog_[index].id;
+  const CheckSpec& spec = catalog_[index].spec;
   std::optional<Entry> entry;
   if (auto early = judged_early_.extract(index)) entry = std::move(early.mapped());
   if (!entry) entry = judge(index);
   if (!entry || !may_be_a_rivals_fault(*entry) || !finds_rivals()) return entry;
-  judge_rivals_early(id);
+  judge_rivals_early(spec);
   if (!broken_rivals_.could_explain(*entry)) return entry;
   std::optional<Entry> again = judge(index);
   return again ? again : entry;
 }
 
-void Session::judge_rivals_early(const CheckId& id) {
+void Session::judge_rivals_early(const CheckSpec& spec) {
   for (std::size_t index = 0; index < catalog_.size(); ++index) {
-    if (!speaks_for_rival(catalog_[index].id, id) || judged_.contains(index)) continue;
+    if (!speaks_for_rival(catalog_[index].spec, spec) || judged_.contains(index)) continue;
     if (std::optional<Entry> entry = judge(index)) judged_early_.emplace(index, std::move(*entry));
   }
 }

@@ -43,7 +43,7 @@ class Session {
   void record_extent();
   std::optional<Entry> judge(std::size_t index);
   std::optional<Entry> judge_without_broken_rivals(std::size_t index);
-  void judge_rivals_early(const CheckId& id);
+  void judge_rivals_early(const CheckSpec& spec);
   void keep(std::size_t index, Entry entry);
 
   const Catalog& catalog_;

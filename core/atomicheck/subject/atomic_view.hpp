@@ -24,20 +24,12 @@ struct AtomicView {
       if (applies_to(call.op, type.kind)) api.push_back({call, call_name, spelling, {}});
     };
     const auto plain = [](Op op) { return std::string(name_of(op)); };
-    using Symbols = std::initializer_list<std::pair<Op, std::string>>;
-
-    for (const auto& [op, symbol] : Symbols{{Op::add, "+"},
-                                            {Op::sub, "-"},
-                                            {Op::mul, "*"},
-                                            {Op::div, "/"},
-                                            {Op::mod, "%"},
-                                            {Op::bit_and, "&"},
-                                            {Op::bit_or, "|"},
-                                            {Op::bit_xor, "^"},
-                                            {Op::lshift, "<<"},
-                                            {Op::rshift, ">>"}}) {
-      add({op, Form::op_fetch}, plain(op) + "_assign", "cell() " + symbol + "= $1");
-      if (builtin) add({op, Form::peek}, plain(op), "cell() " + symbol + " $1");
+    const auto symbol = [](Op op) { return std::string(operation(op).symbol); };
+    for (int index = 0; index < op_count; ++index) {
+      const auto op = static_cast<Op>(index);
+      if (!is_update(op) || !takes_operand(op) || symbol(op).empty()) continue;
+      add({op, Form::op_fetch}, plain(op) + "_assign", "cell() " + symbol(op) + "= $1");
+      if (builtin) add({op, Form::peek}, plain(op), "cell() " + symbol(op) + " $1");
     }
     add(load_call, "load", "T(cell())");
     add({Op::store, Form::op_fetch}, "assign", "cell() = $1");
@@ -45,22 +37,15 @@ struct AtomicView {
     if (!assigns_elements<int>) api.back().skip_reason = "a(0) = a(1) does not compile here";
     if (!builtin) return api;
 
-    for (const auto& [op, symbol] : Symbols{{Op::inc, "++"}, {Op::dec, "--"}}) {
-      add({op, Form::op_fetch}, "pre_" + plain(op), symbol + "cell()");
-      add({op, Form::fetch_op}, "post_" + plain(op), "cell()" + symbol);
+    for (const Op op : {Op::inc, Op::dec}) {
+      add({op, Form::op_fetch}, "pre_" + plain(op), symbol(op) + "cell()");
+      add({op, Form::fetch_op}, "post_" + plain(op), "cell()" + symbol(op));
     }
-    for (const auto& [op, symbol] : Symbols{{Op::logical_not, "!"}, {Op::complement, "~"}}) {
-      add({op, Form::peek}, plain(op), symbol + "cell()");
-    }
-    for (const auto& [op, symbol] : Symbols{{Op::logical_and, "&&"},
-                                            {Op::logical_or, "||"},
-                                            {Op::equal, "=="},
-                                            {Op::not_equal, "!="},
-                                            {Op::less, "<"},
-                                            {Op::less_equal, "<="},
-                                            {Op::greater, ">"},
-                                            {Op::greater_equal, ">="}}) {
-      add({op, Form::peek}, plain(op), "cell() " + symbol + " $1");
+    for (const Op op : {Op::logical_not, Op::complement})
+      add({op, Form::peek}, plain(op), symbol(op) + "cell()");
+    for (const Op op : {Op::logical_and, Op::logical_or, Op::equal, Op::not_equal, Op::less,
+                        Op::less_equal, Op::greater, Op::greater_equal}) {
+      add({op, Form::peek}, plain(op), "cell() " + symbol(op) + " $1");
     }
     return api;
   }

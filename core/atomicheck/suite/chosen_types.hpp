@@ -37,6 +37,6 @@ constexpr bool are_all_listed(std::integer_sequence<int, rows...> /*rows*/) {
 
 static_assert(are_all_listed(std::make_integer_sequence<int, type_count>()),
               "atomicheck_add_checks: one of the TYPES " ATOMICHECK_TYPES
-              " is not in atomicheck/model/type_list.hpp");
+              " is not in atomicheck/model/types.inc");
 
 }  // namespace atomicheck::detail

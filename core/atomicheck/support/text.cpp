@@ -94,6 +94,12 @@ Names split_at(char separator, std::string_view text) {
   return parts;
 }
 
+std::string joined(char separator, const Names& parts) {
+  std::string text;
+  for (const std::string& part : parts) text += &part == parts.data() ? part : separator + part;
+  return text;
+}
+
 std::string listed(const Names& names, std::size_t most) {
   std::string text;
   for (std::size_t i = 0; i < names.size(); ++i) {

@@ -23,6 +23,7 @@ bool is_among(std::string_view name, const Names& names);
 void add_once(Names& names, const std::string& name);
 // The parts between the separators. An empty text has none.
 Names split_at(char separator, std::string_view text);
+std::string joined(char separator, const Names& parts);
 // Such as "a, b and c", or "a, b and 7 more".
 std::string listed(const Names& names, std::size_t most = 12);
 

@@ -6,7 +6,6 @@
 
 #include "atomicheck/checks/calls/families.hpp"
 #include "atomicheck/engine/plan/plan.hpp"
-#include "atomicheck/results/operations_used.hpp"
 #include "atomicheck/user/crash_notice.hpp"
 #include "atomicheck/user/own_races.hpp"
 #include "atomicheck/user/type_findings.hpp"
@@ -60,9 +59,15 @@ class TypeRun {
 
   Check values_check(const UserCall& call) const {
     Check check = prepared_.target.check("values", call);
-    if (call.is_own) check.id.subject = own_subject;
-    check.id.type = type_in_id(prepared_);
+    name_as_user_does(check.spec, call);
     return check;
+  }
+
+  void name_as_user_does(CheckSpec& spec, const UserCall& call) const {
+    spec.type = type_in_id(prepared_);
+    if (!call.is_own) return;
+    spec.subject = own_subject;
+    spec.topic = Topic::named(spec.call);
   }
 
   // The first selected form of each update that the user's code computes.
@@ -82,7 +87,7 @@ class TypeRun {
   void try_samples() {
     const TypeModel& type = prepared_.target.type;
     for (const UserCall& update : updates()) {
-      notice_.begin(values_check(update).id);
+      notice_.begin(values_check(update).spec);
       for (const Value& cell : type.samples) {
         for (const Value& operand : type.samples) type.effect(update.call, cell, operand, {});
       }
@@ -96,7 +101,7 @@ class TypeRun {
     plain.run_cases = prepared_.run_plain_cases;
     Random random(type_seed);
     for (const UserCall& update : updates()) {
-      notice_.begin(values_check(update).id);
+      notice_.begin(values_check(update).spec);
       if (check_values(plain, update.call, soak_effort, random).outcome == Outcome::pass) continue;
       for (UserCall& form : findings_.calls) {
         if (form.call.op != update.call.op || !form.is_selected()) continue;
@@ -140,16 +145,14 @@ class TypeRun {
     effort.broken_rivals = ~std::uint64_t{0};
     for (const UserCall& call : group) effort.broken_rivals &= ~bit_of(call.call.op);
     for (Check& check : catalog) {
-      const auto call = std::ranges::find(group, check.id.operation, &UserCall::name);
-      if (call->is_own) check.id.subject = own_subject;
-      check.id.type = type_in_id(prepared_);
+      name_as_user_does(check.spec, *std::ranges::find(group, check.spec.call, &UserCall::name));
       if (check.may_crash) check.skip_reason = "that could crash your program";
       record(check, effort);
     }
   }
 
   void record(const Check& check, const Effort& effort) {
-    notice_.begin(check.id);
+    notice_.begin(check.spec);
     const auto start = Clock::now();
     Result result = check.perform(effort, type_seed);
     result.seconds = Seconds(Clock::now() - start).count();
@@ -157,7 +160,7 @@ class TypeRun {
     if (result.outcome == Outcome::skipped && check.skip_reason.empty())
       result.message = needs_other_calls;
     findings_.report.entries.push_back(
-        {check.id, check.column, check.concurrent, std::move(result)});
+        {check.spec, check.column, check.concurrent, std::move(result)});
   }
 
   const PreparedType& prepared_;
@@ -196,7 +199,7 @@ Names hints_for(const PreparedType& prepared, const TypeFindings& findings) {
       hints.back() += " Give " + type.name + " an operator<< to see its members.";
   }
   const auto sees_whole_value = [&](const Entry& entry) {
-    const auto call = std::ranges::find(findings.calls, entry.id.operation, &UserCall::name);
+    const auto call = std::ranges::find(findings.calls, entry.spec.call, &UserCall::name);
     return entry.result.outcome == Outcome::fail && entry.concurrent && call->is_own &&
            (call->call.form != Form::discard || entry.result.symptom == race_between_operations);
   };

@@ -80,9 +80,9 @@ CrashNotice::~CrashNotice() {
   current = nullptr;
 }
 
-void CrashNotice::begin(const CheckId& id) {
+void CrashNotice::begin(const CheckSpec& spec) {
   const std::lock_guard lock(mutex_);
-  check_ = id.text();
+  check_ = spec.id();
   elapsed_ = {};
 }
 

@@ -26,7 +26,7 @@ class CrashNotice {
   CrashNotice(const CrashNotice&) = delete;
   CrashNotice& operator=(const CrashNotice&) = delete;
 
-  void begin(const CheckId& id);
+  void begin(const CheckSpec& spec);
   // Such as "threw an exception". Allocates nothing, so that a signal handler may call it.
   void print(std::string_view event, std::string_view detail = {}) const;
 

@@ -7,11 +7,11 @@
 namespace atomicheck::detail {
 namespace {
 
-std::string part_checked_by(const CheckId& id) {
-  if (id.variant == "least_aligned") return "misaligned cells in ";
-  if (!id.variant.empty()) return id.variant + " in ";
-  if (id.family == "values") return "";
-  return id.family == "contention" ? "races of " : id.family + " of ";
+std::string part_checked_by(const CheckSpec& spec) {
+  if (spec.variant == "least_aligned") return "misaligned cells in ";
+  if (!spec.variant.empty()) return spec.variant + " in ";
+  if (spec.family == "values") return "";
+  return spec.family == "contention" ? "races of " : spec.family + " of ";
 }
 
 // Empty if the check was judged. Observations beside the values are no omission.
@@ -21,7 +21,7 @@ std::string why_not_judged(const Entry& entry) {
     case Outcome::skipped: return result.message;
     case Outcome::inconclusive: return result.message.substr(0, result.message.find(':'));
     case Outcome::observed:
-      return entry.id.variant.empty() ? "Kokkos promises no result for a type with padding" : "";
+      return entry.spec.variant.empty() ? "Kokkos promises no result for a type with padding" : "";
     default: return "";
   }
 }
@@ -29,8 +29,8 @@ std::string why_not_judged(const Entry& entry) {
 void cover_call(TypeFindings& findings, const UserCall& call) {
   bool has_race = false;
   for (const Entry& entry : findings.report.entries) {
-    if (entry.id.operation != call.name) continue;
-    const std::string part = part_checked_by(entry.id);
+    if (entry.spec.call != call.name) continue;
+    const std::string part = part_checked_by(entry.spec);
     const std::string reason = why_not_judged(entry);
     has_race = has_race || entry.concurrent;
     if (entry.result.outcome == Outcome::fail) add_once(findings.failed, call.function);
@@ -54,10 +54,10 @@ std::string unmet_requirement(const TypeFindings& findings) {
     }
   }
   for (const Entry& entry : findings.report.entries) {
-    if (entry.result.outcome == Outcome::inconclusive && entry.id.family == "contention" &&
-        entry.id.variant.empty() && is_required(entry.id.operation)) {
-      return "threads almost never met on " + entry.id.space + " in the races of " +
-             entry.id.operation + ": give it at least two threads, each with an idle core";
+    if (entry.result.outcome == Outcome::inconclusive && entry.spec.family == "contention" &&
+        entry.spec.variant.empty() && is_required(entry.spec.call)) {
+      return "threads almost never met on " + entry.spec.space + " in the races of " +
+             entry.spec.call + ": give it at least two threads, each with an idle core";
     }
   }
   return {};

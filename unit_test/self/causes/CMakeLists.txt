@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 add_executable(atomicheck-cause-tests causes_test.cpp faulty_kokkos_test.cpp reproducers_test.cpp)
-target_link_libraries(atomicheck-cause-tests PRIVATE atomicheck_runner atomicheck_test_programs GTest::gmock_main)
+target_link_libraries(atomicheck-cause-tests PRIVATE atomicheck_reader atomicheck_runner atomicheck_test_programs GTest::gmock_main)
 set(headers ${CMAKE_CURRENT_BINARY_DIR}/faulty_kokkos.headers)
 target_compile_definitions(atomicheck-cause-tests PRIVATE
   ATOMICHECK_CMAKE="${CMAKE_COMMAND}" ATOMICHECK_GENERATOR="${CMAKE_GENERATOR}"

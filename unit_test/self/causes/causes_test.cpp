@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "atomicheck/diagnosis/causes.hpp"
+#include "atomicheck/reader/older_files.hpp"
 
 #include <gmock/gmock.h>
 
@@ -11,13 +12,13 @@ namespace atomicheck::detail {
 namespace {
 
 Entry failed(const std::string& id, const std::string& symptom, const std::string& rivals = {}) {
-  Entry entry{CheckId::parse("openmp/" + id), "", true, failure(symptom, "")};
+  Entry entry{spec_from_id("openmp/" + id), "", true, failure(symptom, "")};
   if (!rivals.empty()) entry.result.facts["rivals"] = rivals;
   return entry;
 }
 
 Entry passed(const std::string& id) {
-  return {CheckId::parse("openmp/" + id), "", true, Result(Outcome::pass)};
+  return {spec_from_id("openmp/" + id), "", true, Result(Outcome::pass)};
 }
 
 std::string summaries(const std::vector<Entry>& entries) {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "atomicheck/reproducer/reproducers.hpp"
+#include "atomicheck/reader/older_files.hpp"
 
 #include <gmock/gmock.h>
 
@@ -15,7 +16,7 @@ namespace {
 using ::testing::HasSubstr;
 
 detail::Entry entry_that_failed(const std::string& id, const std::string& symptom) {
-  return {detail::CheckId::parse(ATOMICHECK_DEFAULT_SPACE "/" + id), "", true,
+  return {detail::spec_from_id(ATOMICHECK_DEFAULT_SPACE "/" + id), "", true,
           detail::failure(symptom, "")};
 }
 

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "atomicheck/checks/containers/loan.hpp"
+#include "atomicheck/checks/containers/acquisition.hpp"
 #include "atomicheck/checks/containers/sequence.hpp"
 
 namespace atomicheck::detail::containers {
@@ -21,7 +21,7 @@ Result check_counter(CounterFaults faults, std::uint64_t seed) {
     Transcript transcript;
     int counter = 0;
     int wanted = 0;
-    for (const Step& step : sequence) {
+    for (const SequenceStep& step : sequence) {
       if (step.kind == add) {
         const int amount = 1 + step.arguments[0] % 9;
         transcript.call("add(", amount, ')');
@@ -77,30 +77,31 @@ TEST(ContainerSequences, ShowASecondFaultBehindAKnownDefect) {
   }
 }
 
-TEST(ContainerLoans, MayShareAPlaceOrATimeButNotBoth) {
+TEST(ContainerAcquisitions, MayShareAPlaceOrATimeButNotBoth) {
   EXPECT_FALSE(held_at_once({{0, 64, 0, 1}, {0, 64, 2, 3}}));
   EXPECT_FALSE(held_at_once({{0, 64, 0, 2}, {64, 64, 1, 3}}));
   EXPECT_TRUE(held_at_once({{0, 64, 0, 2}, {63, 64, 1, 3}}));
   EXPECT_TRUE(held_at_once({{63, 1, 0, 2}, {0, 64, 1, 3}}));
 }
 
-TEST(ContainerLoans, AreJudgedAsByComparingEveryPair) {
+TEST(ContainerAcquisitions, AreJudgedAsByComparingEveryPair) {
   Random random(1);
   int conflicts = 0;
   for (int trial = 0; trial < 2000; ++trial) {
     std::vector<std::uint32_t> times{0, 1, 2, 3, 4, 5, 6, 7, 8, 9};
     random.shuffle(times);
-    std::vector<Loan> loans;
+    std::vector<Acquisition> acquisitions;
     bool conflict = false;
     for (std::size_t i = 0; i < times.size(); i += 2) {
-      const Loan loan{static_cast<std::uint64_t>(random.below(60)), 1U + random.below(8),
-                      std::min(times[i], times[i + 1]), std::max(times[i], times[i + 1])};
-      for (const Loan& other : loans)
-        conflict |=
-            other.overlaps(loan) && other.taken < loan.returned && loan.taken < other.returned;
-      loans.push_back(loan);
+      const Acquisition acquisition{static_cast<std::uint64_t>(random.below(60)),
+                                    1U + random.below(8), std::min(times[i], times[i + 1]),
+                                    std::max(times[i], times[i + 1])};
+      for (const Acquisition& other : acquisitions)
+        conflict |= other.overlaps(acquisition) && other.taken < acquisition.returned &&
+                    acquisition.taken < other.returned;
+      acquisitions.push_back(acquisition);
     }
-    ASSERT_EQ(held_at_once(loans).has_value(), conflict) << "trial " << trial;
+    ASSERT_EQ(held_at_once(acquisitions).has_value(), conflict) << "trial " << trial;
     conflicts += conflict ? 1 : 0;
   }
   EXPECT_THAT(conflicts, testing::AllOf(testing::Gt(200), testing::Lt(1800)));

@@ -91,7 +91,7 @@ class RaceEvidence : public ::testing::Test {
     const bool atomic = arguments.control == NegativeControl::none && threads.subject_is_atomic;
     const std::byte* source = atomic || !threads.overlap ? arguments.cells : arguments.first_cells;
     for (std::uint32_t index = 0; index < arguments.table_size; ++index) {
-      const Step& step = arguments.steps[index];
+      const ScriptCall& step = arguments.steps[index];
       if (step.idle) continue;
       const int old = *reinterpret_cast<const int*>(source + step.cell);
       *reinterpret_cast<int*>(arguments.cells + step.cell) =
@@ -151,7 +151,7 @@ Result store_buffering(const Hardware& behaviour) {
   };
   Catalog checks;
   add_litmus_checks(checks, target);
-  std::erase_if(checks, [](const Check& check) { return check.id.operation != "store_buffering"; });
+  std::erase_if(checks, [](const Check& check) { return check.spec.call != "store_buffering"; });
   return checks.at(0).perform(timed_release, 1);
 }
 

@@ -23,13 +23,13 @@ TEST(LitmusKernel, CountsEveryForbiddenInstance) {
   Catalog checks;
   add_litmus_checks(checks, make_litmus_target<DefaultExecution, StaleLoads>());
   std::erase_if(checks, [](const Check& check) {
-    return check.id.operation != "store_buffering" || !check.id.variant.starts_with("seq_cst");
+    return check.spec.call != "store_buffering" || !check.spec.variant.starts_with("seq_cst");
   });
   ASSERT_EQ(checks.size(), 2U);
   if (space_of<DefaultExecution>().usable_threads() < 2) GTEST_SKIP() << "needs two threads";
   for (const Check& check : checks) {
     const Result result = check.perform(smoke_effort, 1);
-    EXPECT_EQ(result.symptom, "forbidden-outcome") << check.id.text();
+    EXPECT_EQ(result.symptom, "forbidden-outcome") << check.spec.id();
     EXPECT_GT(result.evidence.at("instances"), 0U);
     EXPECT_EQ(result.histograms.at("test"),
               (Histogram{{"y=0 x=0 (weak)", result.evidence.at("instances")}}));

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "atomicheck/defects/known_defects.hpp"
+#include "atomicheck/reader/older_files.hpp"
 
 #include <gmock/gmock.h>
 
@@ -35,7 +36,7 @@ Result explained(const std::string& toml, const Circumstances& circumstances = {
   environment.kokkos_options = "LIBDL;COMPLEX_ALIGN";
   environment.kokkos_arch = "ZEN3;HOPPER90";
   Entry entry{
-      CheckId::parse(circumstances.id), "min", false,
+      spec_from_id(circumstances.id), "min", false,
       circumstances.symptom.empty() ? Result(Outcome::pass) : failure(circumstances.symptom, "")};
   defects.explain(entry, environment);
   return entry.result;
@@ -165,7 +166,7 @@ TEST(KnownDefects, TheBuiltInListFollowsKokkosThroughItsVersions) {
       Environment environment;
       environment.kokkos_version = version;
       environment.kokkos_arch = environment.kokkos_options = one.build;
-      Entry entry{CheckId::parse(one.id), "", false, failure(one.symptom, "")};
+      Entry entry{spec_from_id(one.id), "", false, failure(one.symptom, "")};
       defects.explain(entry, environment);
       if (entry.result.outcome == Outcome::known_defect) excused.push_back(version);
     }

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "atomicheck/results/check_id.hpp"
+#include "atomicheck/results/check_spec.hpp"
 #include "atomicheck/support/text.hpp"
 #include "unit_test/self/gate/gate_files.hpp"
 

@@ -11,7 +11,6 @@
 #include <string_view>
 #include <vector>
 
-#include "atomicheck/results/check_id.hpp"
 #include "unit_test/self/program.hpp"
 
 namespace atomicheck::testing {
@@ -29,9 +28,10 @@ class Tally {
   explicit Tally(std::set<std::string> may_be_fatal) : may_be_fatal_(std::move(may_be_fatal)) {}
 
   void add(const nlohmann::json& check) {
-    const std::string id = check.at("id");
+    std::string id = check.at("id");
+    id[id.find('/', id.find('/') + 1)] = '.';  // as GoogleTest names it
     const std::string outcome = check.at("outcome");
-    const std::string fault = detail::CheckId::parse(id).subject;
+    const std::string fault = check.at("subject");
     if (fault == "none") {
       if (outcome == "fail") complain("a false alarm: " + check.dump());
       return;
@@ -59,11 +59,7 @@ class Tally {
   // As a filter; empty if there are none.
   std::string survivors() const {
     std::string filter;
-    for (const auto& [id, had_evidence] : survivors_) {
-      const detail::CheckId parts = detail::CheckId::parse(id);
-      const std::size_t suite_end = parts.space.size() + 1 + parts.family.size();
-      filter += std::string(id).replace(suite_end, 1, ".") + ':';
-    }
+    for (const auto& [id, had_evidence] : survivors_) filter += id + ':';
     return filter;
   }
 

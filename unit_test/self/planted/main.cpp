@@ -14,9 +14,9 @@ namespace {
 // Makes one node of several a bad one: its checks have the same ids as theirs, and one is wrong.
 void hide_among_controls(Catalog& catalog, const std::string& fault) {
   for (Check planted : catalog) {
-    if (std::exchange(planted.id.subject, "none") != fault) continue;
+    if (std::exchange(planted.spec.subject, "none") != fault) continue;
     for (Check& control : catalog) {
-      if (control.id == planted.id) control = planted;
+      if (control.spec == planted.spec) control = planted;
     }
   }
 }

@@ -57,10 +57,10 @@ void add_generated(std::vector<PlantedFault>& faults, const Target& target) {
 void add_catcher(Catalog& catalog, const Catalog& checks, const std::string& fault,
                  const std::string& operation, const std::string& variant) {
   const auto catcher = std::find_if(checks.begin(), checks.end(), [&](const Check& check) {
-    return check.id.operation == operation && check.id.variant == variant;
+    return check.spec.call == operation && check.spec.variant == variant;
   });
   if (catcher == checks.end()) throw std::logic_error("no check is meant for " + fault);
-  catalog.emplace_back(*catcher).id.subject = fault;
+  catalog.emplace_back(*catcher).spec.subject = fault;
 }
 
 void add_planted_faults(Catalog& catalog, const Target& target, const MemoryLaunchers& launchers,

@@ -44,8 +44,8 @@ void add_type(Catalog& catalog, const char* name) {
   // A race on one cell would then fail without its fault too, which shows nothing.
   if (locks_do_nothing && target.type.may_need_lock()) {
     std::erase_if(catalog, [&](const Check& check) {
-      return check.id.type == name && check.id.family != "values" &&
-             check.id.family != "neighbours";
+      return check.spec.type == name && check.spec.family != "values" &&
+             check.spec.family != "neighbours";
     });
   }
 }

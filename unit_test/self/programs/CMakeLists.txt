@@ -6,7 +6,7 @@ target_compile_definitions(atomicheck-program-tests PRIVATE
   ATOMICHECK_VERSION_0_1="${PROJECT_SOURCE_DIR}/unit_test/self/version_0_1"
   ATOMICHECK_SHORT_TYPE_LIST=$<BOOL:${ATOMICHECK_SHORT_TYPE_LIST}>)
 target_link_libraries(atomicheck-program-tests PRIVATE
-  atomicheck_defects atomicheck_output atomicheck_test_programs GTest::gmock_main)
+  atomicheck_defects atomicheck_reader atomicheck_test_programs GTest::gmock_main)
 add_dependencies(atomicheck-program-tests atomicheck atomicheck-gate atomicheck-planted)
 
 set(parallel_suites Supervisor)

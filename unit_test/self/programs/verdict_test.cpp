@@ -3,12 +3,13 @@
 #include <gtest/gtest.h>
 
 #include "atomicheck/output/summary.hpp"
+#include "atomicheck/reader/older_files.hpp"
 
 namespace atomicheck::detail {
 namespace {
 
 Entry alone(Outcome outcome) {
-  return {CheckId::parse("openmp/values"), "add", false, Result(outcome)};
+  return {spec_from_id("openmp/values"), "add", false, Result(outcome)};
 }
 Entry racing(const char* space, Outcome outcome) {
   return {{space, "contention", "kokkos", "add", "int"}, "add", true, Result(outcome)};
@@ -59,7 +60,7 @@ TEST(Verdict, EachParallelSpaceMustSeeItsThreadsMeet) {
 TEST(Verdict, EachFamilyMustSeeItsThreadsMeetAndNotByLuck) {
   const auto tearing = [](Outcome outcome) {
     Entry entry = racing("openmp", outcome);
-    entry.id.family = "tearing";
+    entry.spec.family = "tearing";
     return entry;
   };
   std::vector entries(9, tearing(Outcome::inconclusive));
@@ -102,7 +103,7 @@ TEST(Verdict, TheLastLineSaysWhatItRestsOn) {
   report.error = "two\nlines";
   EXPECT_TRUE(verdict_text(report).ends_with("; two lines\n"));
   Entry instructions = alone(Outcome::observed);
-  instructions.id.family = "codegen";
+  instructions.spec.family = "codegen";
   EXPECT_EQ(verdict_text(report_of(std::vector(774, instructions), Suite::codegen)),
             "PASS: 0 pass, 0 fail, 0 inconclusive, 774 observed; all 774 checks; "
             "calls whose instructions were judged right: 774\n");

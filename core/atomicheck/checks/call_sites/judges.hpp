@@ -90,9 +90,9 @@ inline constexpr float answered_data = 9;
 
 struct Wait {
   const char* subject;
-  const char* operation;
+  Call call;
   const char* spelling;
-  bool hands_data_over;
+  const char* handover = nullptr;  // its name in ids, if data is handed over
 };
 
 void add_wait(const Registration& to, const Wait& wait, const TypeModel& type);

@@ -31,13 +31,21 @@ void Site::run(std::span<std::byte> data, int threads, Arguments arguments) cons
   space->download(data, copy);
 }
 
-Check& Registration::add(const std::string& subject, const std::string& operation,
-                         const TypeModel& type, const std::string& variant,
+NamedCall::NamedCall(std::string own_name, Topic own_topic)
+    : name(std::move(own_name)), topic(std::move(own_topic)) {}
+NamedCall::NamedCall(std::string own_name, Op op)
+    : NamedCall(std::move(own_name), Topic::of({op, Form::discard})) {}
+NamedCall::NamedCall(Call call) : NamedCall(name_of(call), Topic::of(call)) {}
+NamedCall::NamedCall(Op op) : NamedCall(Call{op, Form::discard}) {}
+
+Check& Registration::add(const std::string& subject, const NamedCall& call, const TypeModel& type,
+                         const std::string& variant,
                          std::function<Result(const Effort&, Random&)> run) const {
   Check& check = catalog->emplace_back();
-  check.id = {
+  check.spec = {
       site.space->name(), "call_sites", planted_subject != nullptr ? planted_subject : subject,
-      operation,          type.name,    variant};
+      call.name,          type.name,    variant,
+      call.topic};
   check.run = std::move(run);
   return check;
 }

@@ -62,13 +62,24 @@ struct Site {
   }
 };
 
+// A site's call: its name in ids, and what it is.
+struct NamedCall {
+  std::string name;
+  Topic topic;
+
+  NamedCall(std::string own_name, Topic own_topic);
+  NamedCall(std::string own_name, Op op);
+  NamedCall(Call call);
+  NamedCall(Op op);
+};
+
 // Where the check of a site goes.
 struct Registration {
   Catalog* catalog = nullptr;
   Site site;
   const char* planted_subject = nullptr;  // replaces the subject in ids
 
-  Check& add(const std::string& subject, const std::string& operation, const TypeModel& type,
+  Check& add(const std::string& subject, const NamedCall& call, const TypeModel& type,
              const std::string& variant, std::function<Result(const Effort&, Random&)> run) const;
 };
 

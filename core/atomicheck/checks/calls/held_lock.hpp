@@ -78,7 +78,8 @@ void add_held_lock_check(Catalog& catalog) {
     result.evidence = {{"launches", rounds.count}, {"waits", rounds.total.evidence}};
     return result;
   };
-  catalog.push_back({{space.name(), "contention", Adder::name, "add", "slow_struct", "held_lock"},
+  catalog.push_back({{space.name(), "contention", Adder::name, "add", "slow_struct", "held_lock",
+                      Topic::of(fetch_add_call)},
                      run,
                      true,
                      space.why_no_race()});

@@ -12,7 +12,7 @@ std::vector<HostProbe> find_probes(const HostAssembly& assembly) {
   for (const auto& [symbol, text] : find_functions(assembly.text, "atomicheck_probeI")) {
     const std::optional<Probe> probe = probe_named(std::string(symbol));
     if (!probe) continue;
-    Check check{id_of(*probe, assembly.space).with_variant(assembly.name)};
+    Check check{spec_of(*probe, assembly.space).with_variant(assembly.name)};
     check.column = column_of(probe->call);
     sorted.emplace(probe->rank(), HostProbe{*probe, text, std::move(check)});
   }

@@ -19,7 +19,7 @@ class BinSortRun {
 
   Transcript replay(const Sequence& sequence, Model model) {
     transcript_ = {};
-    for (const Step& step : sequence) {
+    for (const SequenceStep& step : sequence) {
       if (transcript_.failed()) break;
       const auto [first, second, third, fourth] = step.arguments;
       if (step.kind == create) {
@@ -115,17 +115,18 @@ class BinSortRun {
 }  // namespace
 
 void add_bin_sort_checks(Catalog& catalog, const Site& site, MakeDriver<BinSortDriver> make) {
+  const Container bin_sort{"bin_sort", Topic::algorithm("BinSort", {Op::add, Op::inc, Op::load})};
   using Run = BinSortRun;
   const auto replay = [=](const Site& own) {
     return std::bind_front(&Run::replay, std::make_shared<Run>(own, make));
   };
   SequencePlan plan{{Run::create}, {Run::create, Run::sort, Run::sort}, 4};
-  add_sequence_check(catalog, site, site.id("bin_sort", "int", "sequence"), plan, replay);
+  add_sequence_check(catalog, site, site.spec(bin_sort, "int", "sequence"), plan, replay);
   plan.kinds.insert(plan.kinds.end(), 2, Run::sort_other_range);
   plan.symptom = "writes-at-key-range";
   plan.example = {{Run::create, {3, 5}}, {Run::sort_other_range}};
-  add_sequence_check(catalog, site, site.id("bin_sort", "int", "other_range"), plan, replay);
-  add_race_check(catalog, site, site.id("bin_sort", "int", "race"), [=](const Site& own) {
+  add_sequence_check(catalog, site, site.spec(bin_sort, "int", "other_range"), plan, replay);
+  add_race_check(catalog, site, site.spec(bin_sort, "int", "race"), [=](const Site& own) {
     return [run = std::make_shared<Run>(own, make)](Random& random, Result&) {
       return run->race(random);
     };

@@ -19,7 +19,7 @@ class BitsetRun {
 
   Transcript replay(const Sequence& sequence, Model model) {
     transcript_ = {};
-    for (const Step& step : sequence) {
+    for (const SequenceStep& step : sequence) {
       if (transcript_.failed()) break;
       const auto [first, second, third, fourth] = step.arguments;
       if (step.kind == create) start(fourth % 4 == 3 ? word * (first % 4) : (first + 1) % 128);
@@ -154,10 +154,11 @@ class BitsetRun {
 }  // namespace
 
 void add_bitset_checks(Catalog& catalog, const Site& site, MakeDriver<BitsetDriver> make) {
+  const Container bitset{"bitset", bitset_topic()};
   using Run = BitsetRun;
   const auto add = [&](const char* use, const SequencePlan& plan) {
     const bool judges_reverse_order = !plan.symptom.empty();
-    add_sequence_check(catalog, site, site.id("bitset", "unsigned", use), plan,
+    add_sequence_check(catalog, site, site.spec(bitset, "unsigned", use), plan,
                        [=](const Site& own) {
                          return std::bind_front(
                              &Run::replay, std::make_shared<Run>(own, make, judges_reverse_order));
@@ -170,7 +171,7 @@ void add_bitset_checks(Catalog& catalog, const Site& site, MakeDriver<BitsetDriv
   plan.symptom = "skips-two-bits";
   plan.example = {{Run::create, {31}}, {Run::change_all}, {Run::search, {0, 10, 1}}};
   add("reverse_scan", plan);
-  add_race_check(catalog, site, site.id("bitset", "unsigned", "race"), [=](const Site& own) {
+  add_race_check(catalog, site, site.spec(bitset, "unsigned", "race"), [=](const Site& own) {
     return [run = std::make_shared<Run>(own, make, false)](Random& random, Result&) {
       return run->race(random);
     };

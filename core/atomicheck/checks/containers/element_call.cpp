@@ -3,129 +3,108 @@
 #include "atomicheck/checks/containers/element_call.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "atomicheck/checks/containers/transcript.hpp"
 
 namespace atomicheck::detail::containers {
 namespace {
 
-struct MemberNames {
-  const char* name;
-  const char* symbol;  // null if it has no operator
-};
+bool steps_by_one(Op op) { return op == Op::inc || op == Op::dec; }
 
-const MemberNames& names_of(Member member) {
-  static constexpr MemberNames names[] = {
-      {"load", ""},      {"store", "="},    {"exchange", nullptr}, {"add", "+="},    {"sub", "-="},
-      {"inc", "++"},     {"dec", "--"},     {"min", nullptr},      {"max", nullptr}, {"mul", "*="},
-      {"div", "/="},     {"mod", "%="},     {"and", "&="},         {"or", "|="},     {"xor", "^="},
-      {"nand", nullptr}, {"lshift", "<<="}, {"rshift", ">>="}};
-  return names[static_cast<int>(member)];
-}
-
-bool steps_by_one(Member member) { return member == Member::inc || member == Member::dec; }
+bool scales(Op op) { return op == Op::mul || op == Op::div; }
 
 bool returns_old_value(const ElementCall& call) {
   return call.spelling == Spelling::postfix || call.spelling == Spelling::fetch_first;
 }
 
 template <class T>
-T compute_member(Member member, T cell, T operand) {
+T compute_member(Op op, T cell, T operand) {
   if constexpr (std::is_integral_v<T>) {
-    switch (member) {
-      case Member::mod: return cell % operand;
-      case Member::bit_and: return cell & operand;
-      case Member::bit_or: return cell | operand;
-      case Member::bit_xor: return cell ^ operand;
-      case Member::nand: return ~(cell & operand);
-      case Member::lshift: return cell << operand;
-      case Member::rshift: return cell >> operand;
+    switch (op) {
+      case Op::mod: return cell % operand;
+      case Op::bit_and: return cell & operand;
+      case Op::bit_or: return cell | operand;
+      case Op::bit_xor: return cell ^ operand;
+      case Op::nand: return ~(cell & operand);
+      case Op::lshift: return cell << operand;
+      case Op::rshift: return cell >> operand;
       default: break;
     }
   }
-  switch (member) {
-    case Member::load: return cell;
-    case Member::add: return cell + operand;
-    case Member::sub: return cell - operand;
-    case Member::inc: return cell + 1;
-    case Member::dec: return cell - 1;
-    case Member::min: return std::min(cell, operand);
-    case Member::max: return std::max(cell, operand);
-    case Member::mul: return cell * operand;
-    case Member::div: return cell / operand;
+  switch (op) {
+    case Op::load: return cell;
+    case Op::add: return cell + operand;
+    case Op::sub: return cell - operand;
+    case Op::inc: return cell + 1;
+    case Op::dec: return cell - 1;
+    case Op::min: return std::min(cell, operand);
+    case Op::max: return std::max(cell, operand);
+    case Op::mul: return cell * operand;
+    case Op::div: return cell / operand;
     default: return operand;
   }
 }
 
-double compute_member(Member member, bool is_real, double cell, double operand) {
-  if (is_real) return compute_member<double>(member, cell, operand);
-  return compute_member<unsigned>(member, static_cast<unsigned>(cell),
-                                  static_cast<unsigned>(operand));
+double compute_member(Op op, bool is_real, double cell, double operand) {
+  if (is_real) return compute_member<double>(op, cell, operand);
+  return compute_member<unsigned>(op, static_cast<unsigned>(cell), static_cast<unsigned>(operand));
 }
 
 }  // namespace
 
 std::vector<ElementCall> element_calls(bool is_real, bool has_members) {
   std::vector<ElementCall> calls;
-  for (int number = 0; number <= static_cast<int>(is_real ? Member::div : Member::rshift);
-       ++number) {
-    const auto member = static_cast<Member>(number);
-    const auto add = [&](Spelling spelling) { calls.push_back({{}, member, spelling, 0, 0}); };
-    if (names_of(member).symbol != nullptr) add(Spelling::as_operator);
-    if (steps_by_one(member)) add(Spelling::postfix);
+  for (const Op op : {Op::load, Op::store, Op::exchange, Op::add, Op::sub, Op::inc, Op::dec,
+                      Op::min, Op::max, Op::mul, Op::div, Op::mod, Op::bit_and, Op::bit_or,
+                      Op::bit_xor, Op::nand, Op::lshift, Op::rshift}) {
+    if (!applies_to(op, is_real ? Kind::real : Kind::integer)) continue;
+    const auto add = [&](Spelling spelling) { calls.push_back({{}, op, spelling, 0, 0}); };
+    if (op == Op::load || *operation(op).symbol != '\0') add(Spelling::as_operator);
+    if (steps_by_one(op)) add(Spelling::postfix);
     if (has_members) add(Spelling::fetch_first);
-    if (has_members && member > Member::exchange) add(Spelling::fetch_last);
+    if (has_members && is_update(op)) add(Spelling::fetch_last);
   }
   return calls;
 }
 
-double draw_element_operand(Member member, bool is_real, Random& random) {
-  if (member == Member::lshift || member == Member::rshift) return random.below(8);
+double draw_element_operand(Op op, bool is_real, Random& random) {
+  if (is_shift(op)) return random.below(8);
   // Floating results stay exact, so that x87's wider registers cannot matter.
-  if (is_real && member >= Member::mul) return random.one_in(2) ? 2 : -2;
+  if (is_real && scales(op)) return random.one_in(2) ? 2 : -2;
   if (is_real) return random.below(1999) - 999;
-  if (member == Member::div || member == Member::mod) return 2 + random.below(999);
+  if (op == Op::div || op == Op::mod) return 2 + random.below(999);
   return static_cast<unsigned>(random.next());
 }
 
 double value_after(const ElementCall& call, bool is_real, double before) {
-  return compute_member(call.member, is_real, before, call.operand);
+  return compute_member(call.op, is_real, before, call.operand);
 }
 
 std::optional<double> value_returned(const ElementCall& call, bool is_real, double before) {
   if (!returns_old_value(call)) return value_after(call, is_real, before);
-  return call.member == Member::store ? std::nullopt : std::optional(before);
+  return call.op == Op::store ? std::nullopt : std::optional(before);
 }
 
 std::optional<double> value_before(const ElementCall& call, bool is_real) {
-  if (call.member == Member::store || (is_real && call.member >= Member::mul)) return std::nullopt;
+  if (call.op == Op::store || (is_real && scales(call.op))) return std::nullopt;
   if (returns_old_value(call)) return call.returned;
-  const auto undo = [&](Member inverse) {
-    return compute_member(inverse, is_real, call.returned, call.operand);
-  };
-  switch (call.member) {
-    case Member::add: return undo(Member::sub);
-    case Member::sub: return undo(Member::add);
-    case Member::inc: return undo(Member::dec);
-    case Member::dec: return undo(Member::inc);
-    case Member::bit_xor: return undo(Member::bit_xor);
-    default: return std::nullopt;
-  }
+  if (!is_invertible(call.op)) return std::nullopt;
+  return compute_member(inverse(call.op), is_real, call.returned, call.operand);
 }
 
 std::string spelled(const ElementCall& call, const std::string& element) {
-  const auto [name, symbol] = names_of(call.member);
-  const bool takes_nothing = steps_by_one(call.member) || call.member == Member::load;
+  const std::string_view name = name_of(call.op);
+  const std::string_view plain = operation(call.op).symbol;
+  const std::string symbol = text(plain, plain != "=" && takes_operand(call.op) ? "=" : "");
+  const bool takes_nothing = !takes_operand(call.op);
   const std::string operand = takes_nothing ? "" : text(call.operand);
   switch (call.spelling) {
     case Spelling::postfix: return element + symbol;
     case Spelling::fetch_last: return text(element, '.', name, "_fetch(", operand, ')');
     case Spelling::fetch_first:
-      return text(element, call.member > Member::exchange ? ".fetch_" : ".", name, '(', operand,
-                  ')');
+      return text(element, is_update(call.op) ? ".fetch_" : ".", name, '(', operand, ')');
     default:
-      if (call.member == Member::load) return "T(" + element + ')';
+      if (call.op == Op::load) return "T(" + element + ')';
       return takes_nothing ? symbol + element : text(element, ' ', symbol, ' ', operand);
   }
 }

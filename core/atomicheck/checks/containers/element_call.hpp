@@ -8,33 +8,12 @@
 #include <string>
 #include <vector>
 
+#include "atomicheck/model/call.hpp"
 #include "atomicheck/model/random.hpp"
 
 namespace atomicheck::detail::containers {
 
 inline constexpr int most_axes = 8;
-
-// A floating type has those up to `div`.
-enum class Member : std::uint8_t {
-  load,
-  store,
-  exchange,
-  add,
-  sub,
-  inc,
-  dec,
-  min,
-  max,
-  mul,
-  div,
-  mod,
-  bit_and,
-  bit_or,
-  bit_xor,
-  nand,
-  lshift,
-  rshift
-};
 
 // A View's elements have only the first two.
 enum class Spelling : std::uint8_t {
@@ -47,7 +26,7 @@ enum class Spelling : std::uint8_t {
 // Cells are unsigned or double, so a double carries any value.
 struct ElementCall {
   std::int64_t index[most_axes];
-  Member member;
+  Op op;
   Spelling spelling;
   double operand;
   double returned;
@@ -56,7 +35,7 @@ struct ElementCall {
 // Every call that an element has, with neither index nor operand.
 std::vector<ElementCall> element_calls(bool is_real, bool has_members);
 
-double draw_element_operand(Member member, bool is_real, Random& random);
+double draw_element_operand(Op op, bool is_real, Random& random);
 double value_after(const ElementCall& call, bool is_real, double before);
 // Nothing for a call that returns nothing.
 std::optional<double> value_returned(const ElementCall& call, bool is_real, double before);

@@ -14,24 +14,24 @@ KOKKOS_FORCEINLINE_FUNCTION T call_operator(const Element& element, const Elemen
                                             T operand) {
   const bool is_postfix = call.spelling == Spelling::postfix;
   if constexpr (std::is_integral_v<T>) {
-    switch (call.member) {
-      case Member::mod: return element %= operand;
-      case Member::bit_and: return element &= operand;
-      case Member::bit_or: return element |= operand;
-      case Member::bit_xor: return element ^= operand;
-      case Member::lshift: return element <<= operand;
-      case Member::rshift: return element >>= operand;
+    switch (call.op) {
+      case Op::mod: return element %= operand;
+      case Op::bit_and: return element &= operand;
+      case Op::bit_or: return element |= operand;
+      case Op::bit_xor: return element ^= operand;
+      case Op::lshift: return element <<= operand;
+      case Op::rshift: return element >>= operand;
       default: break;
     }
   }
-  switch (call.member) {
-    case Member::store: return element = operand;
-    case Member::add: return element += operand;
-    case Member::sub: return element -= operand;
-    case Member::inc: return is_postfix ? element++ : ++element;
-    case Member::dec: return is_postfix ? element-- : --element;
-    case Member::mul: return element *= operand;
-    case Member::div: return element /= operand;
+  switch (call.op) {
+    case Op::store: return element = operand;
+    case Op::add: return element += operand;
+    case Op::sub: return element -= operand;
+    case Op::inc: return is_postfix ? element++ : ++element;
+    case Op::dec: return is_postfix ? element-- : --element;
+    case Op::mul: return element *= operand;
+    case Op::div: return element /= operand;
     default: return element;
   }
 }
@@ -41,28 +41,28 @@ KOKKOS_FORCEINLINE_FUNCTION T call_member(const Reference& cell, const ElementCa
   const bool first = call.spelling == Spelling::fetch_first;
   if (call.spelling < Spelling::fetch_first) return call_operator(cell, call, x);
   if constexpr (std::is_integral_v<T>) {
-    switch (call.member) {
-      case Member::mod: return first ? cell.fetch_mod(x) : cell.mod_fetch(x);
-      case Member::bit_and: return first ? cell.fetch_and(x) : cell.and_fetch(x);
-      case Member::bit_or: return first ? cell.fetch_or(x) : cell.or_fetch(x);
-      case Member::bit_xor: return first ? cell.fetch_xor(x) : cell.xor_fetch(x);
-      case Member::nand: return first ? cell.fetch_nand(x) : cell.nand_fetch(x);
-      case Member::lshift: return first ? cell.fetch_lshift(x) : cell.lshift_fetch(x);
-      case Member::rshift: return first ? cell.fetch_rshift(x) : cell.rshift_fetch(x);
+    switch (call.op) {
+      case Op::mod: return first ? cell.fetch_mod(x) : cell.mod_fetch(x);
+      case Op::bit_and: return first ? cell.fetch_and(x) : cell.and_fetch(x);
+      case Op::bit_or: return first ? cell.fetch_or(x) : cell.or_fetch(x);
+      case Op::bit_xor: return first ? cell.fetch_xor(x) : cell.xor_fetch(x);
+      case Op::nand: return first ? cell.fetch_nand(x) : cell.nand_fetch(x);
+      case Op::lshift: return first ? cell.fetch_lshift(x) : cell.lshift_fetch(x);
+      case Op::rshift: return first ? cell.fetch_rshift(x) : cell.rshift_fetch(x);
       default: break;
     }
   }
-  switch (call.member) {
-    case Member::store: cell.store(x); return x;
-    case Member::exchange: return cell.exchange(x);
-    case Member::add: return first ? cell.fetch_add(x) : cell.add_fetch(x);
-    case Member::sub: return first ? cell.fetch_sub(x) : cell.sub_fetch(x);
-    case Member::inc: return first ? cell.fetch_inc() : cell.inc_fetch();
-    case Member::dec: return first ? cell.fetch_dec() : cell.dec_fetch();
-    case Member::min: return first ? cell.fetch_min(x) : cell.min_fetch(x);
-    case Member::max: return first ? cell.fetch_max(x) : cell.max_fetch(x);
-    case Member::mul: return first ? cell.fetch_mul(x) : cell.mul_fetch(x);
-    case Member::div: return first ? cell.fetch_div(x) : cell.div_fetch(x);
+  switch (call.op) {
+    case Op::store: cell.store(x); return x;
+    case Op::exchange: return cell.exchange(x);
+    case Op::add: return first ? cell.fetch_add(x) : cell.add_fetch(x);
+    case Op::sub: return first ? cell.fetch_sub(x) : cell.sub_fetch(x);
+    case Op::inc: return first ? cell.fetch_inc() : cell.inc_fetch();
+    case Op::dec: return first ? cell.fetch_dec() : cell.dec_fetch();
+    case Op::min: return first ? cell.fetch_min(x) : cell.min_fetch(x);
+    case Op::max: return first ? cell.fetch_max(x) : cell.max_fetch(x);
+    case Op::mul: return first ? cell.fetch_mul(x) : cell.mul_fetch(x);
+    case Op::div: return first ? cell.fetch_div(x) : cell.div_fetch(x);
     default: return cell.load();
   }
 }

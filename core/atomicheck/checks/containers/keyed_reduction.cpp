@@ -213,7 +213,7 @@ class KeyedRun {
   // The sizes spread over all powers of two, up to more cells than a device's scratch memory holds.
   Transcript replay(const Sequence& sequence, Model /*model*/) {
     Transcript transcript;
-    for (const Step& step : sequence) {
+    for (const SequenceStep& step : sequence) {
       const auto [items, cells, scales, seed] = step.arguments;
       const int least_shift = site_.on_host ? 2 : 0;
       Random random(seed);
@@ -273,8 +273,11 @@ class KeyedRun {
 void add_keyed_reduction_checks(Catalog& catalog, const Site& site,
                                 const KeyedReduction& reduction) {
   const auto id = [&](const std::string& use) {
-    return site.id(text("reduce_by_key_", keyed_operations.at(std::size_t(reduction.operation))[0]),
-                   reduction.type, (reduction.has_columns ? "rank_2/" : "rank_1/") + use);
+    return site.spec(
+        {text("reduce_by_key_", keyed_operations.at(std::size_t(reduction.operation))[0]),
+         Topic::algorithm("atomicheck::reduce_by_key",
+                          {Op::add, Op::min, Op::max, Op::compare_exchange})},
+        reduction.type, (reduction.has_columns ? "rank_2/" : "rank_1/") + use);
   };
   add_sequence_check(catalog, site, id("sequence"), {{0}, {0}, 2}, [=](const Site& own) {
     return std::bind_front(&KeyedRun::replay, std::make_shared<KeyedRun>(own, reduction));

@@ -9,8 +9,8 @@ namespace atomicheck::detail::containers {
 void add_map_checks(Catalog& catalog, const Site& site, MapKind kind, MakeDriver<MapDriver> make) {
   const bool is_set = kind == MapKind::colliding_set;
   const auto id = [&](const char* use) {
-    return is_set ? site.id("unordered_set", "long_long", use)
-                  : site.id("unordered_map", "double", use);
+    return is_set ? site.spec({"unordered_set", map_topic()}, "long_long", use)
+                  : site.spec({"unordered_map", map_topic()}, "double", use);
   };
   const auto replay = [=](const Site& own) {
     return std::bind_front(&MapRun::replay, std::make_shared<MapRun>(own, kind, make));
@@ -34,7 +34,7 @@ void add_map_checks(Catalog& catalog, const Site& site, MapKind kind, MakeDriver
                              std::make_shared<MapRun>(own, kind, make));
     });
     Check& check = catalog.emplace_back();
-    check.id = id("erase");
+    check.spec = id("erase");
     check.run = [=](const Effort& /*effort*/, Random& /*random*/) {
       return MapRun(site, kind, make).erase_from_set();
     };

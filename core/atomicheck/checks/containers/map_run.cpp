@@ -9,7 +9,7 @@ namespace atomicheck::detail::containers {
 
 Transcript MapRun::replay(const Sequence& sequence, Model model) {
   transcript_ = {};
-  for (const Step& step : sequence) {
+  for (const SequenceStep& step : sequence) {
     if (transcript_.failed()) break;
     take(step, model);
     compare(read_entries());
@@ -64,7 +64,7 @@ Transcript MapRun::race_to_overflow(Random& random, Result& defect) {
       Transcript shown = transcript_;
       shown.require(false, "insert(", left.front().key,
                     ") failed, yet size() and valid_at() count it");
-      defect = failure("failed-insert-leaves-entry", shown.message());
+      defect = shown.as_failure("failed-insert-leaves-entry");
       break;
     }
     for (MapCall& call : calls) call.kind = MapCall::Kind::erase;
@@ -89,7 +89,7 @@ Transcript MapRun::rehash_nearly_full(Random& random, Result& defect) {
     Transcript shown = transcript_;
     shown.require(false, "rehash() returned true, and kept ", entries.size(), " of ", keys,
                   " keys");
-    defect = failure("rehash-drops-failed-inserts", shown.message());
+    defect = shown.as_failure("rehash-drops-failed-inserts");
     std::erase_if(model_, [&](const auto& entry) {
       return std::ranges::count(entries, entry.first, &MapCall::key) == 0;
     });
@@ -102,14 +102,14 @@ Transcript MapRun::rehash_nearly_full(Random& random, Result& defect) {
 Result MapRun::erase_from_set() {
   constexpr int keys = 10;
   replay({{create}, {insert, {keys - 1}}, {erase, {keys - 1}}}, Model::right);
-  if (transcript_.failed()) return failure("wrong-value", transcript_.message());
+  if (transcript_.failed()) return transcript_.as_failure("wrong-value");
   const int written = map_->overwritten_guards();
   transcript_.require(written == 0, written, " values were written past the end of an empty View");
   if (written == 0) return Result(Outcome::pass);
-  return failure(written == keys ? "writes-erased-values" : "wrong-value", transcript_.message());
+  return transcript_.as_failure(written == keys ? "writes-erased-values" : "wrong-value");
 }
 
-void MapRun::take(const Step& step, Model model) {
+void MapRun::take(const SequenceStep& step, Model model) {
   using Kind = MapCall::Kind;
   const bool adds = !is_set_ && step.arguments[3] % 2 == 1;
   switch (step.kind) {
@@ -172,7 +172,7 @@ long long MapRun::key_from(int number) const {
   return is_set_ ? key / 2 + (number % 2) * (1LL << 40) : key;
 }
 
-std::vector<MapCall> MapRun::calls_from(MapCall::Kind kind, const Step& step) const {
+std::vector<MapCall> MapRun::calls_from(MapCall::Kind kind, const SequenceStep& step) const {
   std::vector<MapCall> calls(1 + step.arguments[0] % 128, {kind});
   int number = step.arguments[1] % 256;
   for (MapCall& call : calls) {

@@ -39,10 +39,10 @@ class MapRun {
   Result erase_from_set();
 
  private:
-  void take(const Step& step, Model model);
+  void take(const SequenceStep& step, Model model);
   void start(int capacity_hint);
   long long key_from(int number) const;
-  std::vector<MapCall> calls_from(MapCall::Kind kind, const Step& step) const;
+  std::vector<MapCall> calls_from(MapCall::Kind kind, const SequenceStep& step) const;
   std::vector<MapCall> run(const std::vector<MapCall>& calls, Launch launch);
   void insert_in_order(const std::vector<MapCall>& calls, bool is_erasing);
   void erase_keys(const std::vector<MapCall>& calls, bool is_erasing, Launch launch);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "atomicheck/checks/containers/loan.hpp"
+#include "atomicheck/checks/containers/acquisition.hpp"
 #include "atomicheck/checks/containers/sequence.hpp"
 
 namespace atomicheck::detail::containers {
@@ -15,7 +15,7 @@ class MemoryPoolRun {
 
   // With `fills_superblocks` the largest block is a whole superblock, as it is by default.
   MemoryPoolRun(const Site& site, MakeDriver<MemoryPoolDriver> make, bool fills_superblocks)
-      : site_(site), pool_(make()), bench_(site), fills_superblocks_(fills_superblocks) {}
+      : site_(site), pool_(make()), acquirer_(site), fills_superblocks_(fills_superblocks) {}
 
   Transcript replay(const Sequence& sequence, Model model) {
     const auto [superblocks, smallest, largest, unused] = sequence.front().arguments;
@@ -24,7 +24,7 @@ class MemoryPoolRun {
     constexpr int least_blocks = sizeof(std::size_t) > 4 ? 3 : 2;
     start({superblock * (1 + superblocks % 4), std::size_t{32} << smallest % least_blocks,
            fills_superblocks_ ? superblock : superblock / 2 >> largest % 2, superblock});
-    for (const Step& step : sequence) {
+    for (const SequenceStep& step : sequence) {
       if (transcript_.failed()) break;
       const std::size_t most = sizes_.max_block >> step.arguments[1] % 4;
       if (step.kind == allocate) take(most - step.arguments[0] % (most + 1), model);
@@ -36,13 +36,14 @@ class MemoryPoolRun {
   // Few blocks, so that threads want the same ones, and superblocks change their block size.
   Transcript race(Random& random) {
     start(site_.on_host ? PoolSizes{2048, 64, 256, 1024} : PoolSizes{1 << 20, 64, 256, 1 << 14});
-    std::vector<Loan> loans(site_.race_size());
-    for (Loan& loan : loans) loan.length = 1 + random.below(256);
-    transcript_.call("// ", loans.size(), " blocks allocated and deallocated in parallel");
-    loans = bench_.race(loans, 0, std::bind_front(&MemoryPoolDriver::race, pool_.get()));
-    transcript_.require(!loans.empty(), "every allocation failed");
-    for (const Loan& loan : loans) check_place(loan);
-    if (const auto both = held_at_once(loans)) {
+    std::vector<Acquisition> acquisitions(site_.race_size());
+    for (Acquisition& acquisition : acquisitions) acquisition.length = 1 + random.below(256);
+    transcript_.call("// ", acquisitions.size(), " blocks allocated and deallocated in parallel");
+    acquisitions =
+        acquirer_.race(acquisitions, 0, std::bind_front(&MemoryPoolDriver::race, pool_.get()));
+    transcript_.require(!acquisitions.empty(), "every allocation failed");
+    for (const Acquisition& acquisition : acquisitions) check_place(acquisition);
+    if (const auto both = held_at_once(acquisitions)) {
       transcript_.require(false, "blocks of ", both->first.length, " and ", both->second.length,
                           " bytes overlap, and were held at once");
     }
@@ -52,7 +53,7 @@ class MemoryPoolRun {
 
  private:
   struct Block {
-    Loan loan;
+    Acquisition acquisition;
     int name;
     std::size_t counted;  // its bytes in the pool's statistics
   };
@@ -78,10 +79,10 @@ class MemoryPoolRun {
       transcript_.expect(pool_->block_size(bytes), block, "allocate_block_size(", bytes, ')');
     }
     const PoolUsage before = pool_->usage();
-    const Loan loan = call(true, {0, static_cast<std::uint32_t>(bytes)});
+    const Acquisition acquisition = call(true, {0, static_cast<std::uint32_t>(bytes)});
     const PoolUsage after = pool_->usage();
     const int name = names_++;
-    if (loan.start == 0) {
+    if (acquisition.start == 0) {
       // Each block that is held can tie up no more than one superblock.
       transcript_.require(bytes == 0 || held_.size() >= sizes_.total / sizes_.superblock, 'p', name,
                           " is null, though a superblock is empty");
@@ -89,28 +90,30 @@ class MemoryPoolRun {
       return;
     }
     transcript_.require(bytes != 0, "a block of no bytes is not null");
-    check_place(loan);
+    check_place(acquisition);
     for (const Block& other : held_)
-      transcript_.require(!other.loan.overlaps(loan), 'p', name, " overlaps p", other.name);
+      transcript_.require(!other.acquisition.overlaps(acquisition), 'p', name, " overlaps p",
+                          other.name);
     // A pool may hand out a larger block than was asked for.
     std::size_t counted = std::clamp(after.bytes - before.bytes, block, sizes_.max_block);
     if (model == Model::with_defect && block == sizes_.superblock) counted = 0;
-    held_.push_back({loan, name, counted});
+    held_.push_back({acquisition, name, counted});
     compare(after);
   }
 
   void give_back(std::size_t which) {
     std::swap(held_[which], held_.back());
-    transcript_.call("pool.deallocate(p", held_.back().name, ", ", held_.back().loan.length, ");");
-    call(false, held_.back().loan);
+    transcript_.call("pool.deallocate(p", held_.back().name, ", ", held_.back().acquisition.length,
+                     ");");
+    call(false, held_.back().acquisition);
     held_.pop_back();
     compare(pool_->usage());
   }
 
-  void check_place(const Loan& loan) {
-    transcript_.require(loan.start % 32 == 0, "a block is not aligned to 32 bytes");
-    lowest_ = std::min(lowest_, loan.start);
-    highest_ = std::max(highest_, loan.start + loan.length);
+  void check_place(const Acquisition& acquisition) {
+    transcript_.require(acquisition.start % 32 == 0, "a block is not aligned to 32 bytes");
+    lowest_ = std::min(lowest_, acquisition.start);
+    highest_ = std::max(highest_, acquisition.start + acquisition.length);
     transcript_.require(highest_ - lowest_ <= sizes_.total, "blocks span more than the capacity");
   }
 
@@ -124,13 +127,14 @@ class MemoryPoolRun {
     transcript_.expect(usage.bytes, wanted.bytes, "consumed_bytes of get_usage_statistics()");
   }
 
-  Loan call(bool takes, const Loan& loan) {
-    return bench_.call(takes, loan, std::bind_front(&MemoryPoolDriver::call, pool_.get()));
+  Acquisition call(bool takes, const Acquisition& acquisition) {
+    return acquirer_.call(takes, acquisition,
+                          std::bind_front(&MemoryPoolDriver::call, pool_.get()));
   }
 
   const Site& site_;
   std::unique_ptr<MemoryPoolDriver> pool_;
-  LoanBench bench_;
+  Acquirer acquirer_;
   bool fills_superblocks_;
   Transcript transcript_;
   PoolSizes sizes_{};
@@ -143,20 +147,22 @@ class MemoryPoolRun {
 }  // namespace
 
 void add_memory_pool_checks(Catalog& catalog, const Site& site, MakeDriver<MemoryPoolDriver> make) {
+  const Container pool{
+      "memory_pool", Topic::algorithm("MemoryPool", {Op::compare_exchange, Op::bit_or, Op::bit_and,
+                                                     Op::add, Op::sub, Op::load, Op::store})};
   using Run = MemoryPoolRun;
   const auto add = [&](const char* use, const SequencePlan& plan) {
     const bool fills_superblocks = !plan.symptom.empty();
-    add_sequence_check(
-        catalog, site, site.id("memory_pool", "bytes", use), plan, [=](const Site& own) {
-          return std::bind_front(&Run::replay, std::make_shared<Run>(own, make, fills_superblocks));
-        });
+    add_sequence_check(catalog, site, site.spec(pool, "bytes", use), plan, [=](const Site& own) {
+      return std::bind_front(&Run::replay, std::make_shared<Run>(own, make, fills_superblocks));
+    });
   };
   SequencePlan plan{{Run::create}, {Run::allocate, Run::allocate, Run::deallocate}, 32};
   add("sequence", plan);
   plan.symptom = "misses-whole-superblocks";
   plan.example = {{Run::create}, {Run::allocate}};
   add("whole_superblock", plan);
-  add_race_check(catalog, site, site.id("memory_pool", "bytes", "race"), [=](const Site& own) {
+  add_race_check(catalog, site, site.spec(pool, "bytes", "race"), [=](const Site& own) {
     return [run = std::make_shared<Run>(own, make, false)](Random& random, Result&) {
       return run->race(random);
     };

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "atomicheck/checks/containers/loan.hpp"
+#include "atomicheck/checks/containers/acquisition.hpp"
 #include "atomicheck/checks/containers/sequence.hpp"
 
 namespace atomicheck::detail::containers {
@@ -11,7 +11,7 @@ namespace {
 class RandomPoolRun {
  public:
   RandomPoolRun(const Site& site, MakeDriver<RandomPoolDriver> make)
-      : site_(site), pool_(make()), unbroken_(make()), bench_(site), numbers_(site) {}
+      : site_(site), pool_(make()), unbroken_(make()), acquirer_(site), numbers_(site) {}
 
   // Each state must go on where it was freed, so as to draw what a state that is never freed does.
   Transcript replay(const Sequence& sequence, Model /*model*/) {
@@ -27,7 +27,7 @@ class RandomPoolRun {
       streams[state] = draw(*unbroken_, state, most_draws * static_cast<int>(sequence.size()));
     transcript.require(streams[0] != streams[1], "two states draw the same numbers");
     std::array<std::size_t, states> drawn{};
-    for (const Step& step : std::span(sequence).subspan(1)) {
+    for (const SequenceStep& step : std::span(sequence).subspan(1)) {
       const int state = step.arguments[0] % states;
       const int count = 1 + step.arguments[1] % most_draws;
       transcript.call("{ auto g = pool.get_state(", state, "); for (int i = 0; i < ", count,
@@ -43,24 +43,25 @@ class RandomPoolRun {
 
   // Two of these 64-bit numbers are equal by chance once in 10^12 launches.
   Transcript race(Random& random, Result& defect) {
-    const int states = site_.on_host ? site_.concurrency() : LoanBench::device_stock;
+    const int states = site_.on_host ? site_.concurrency() : Acquirer::device_pool_size;
     pool_->create(random.next(), states);
-    std::vector<Loan> loans =
-        bench_.race(bench_.contenders(), 0, std::bind_front(&RandomPoolDriver::race, pool_.get()));
+    std::vector<Acquisition> acquisitions = acquirer_.race(
+        acquirer_.contenders(), 0, std::bind_front(&RandomPoolDriver::race, pool_.get()));
     Transcript transcript;
-    transcript.call("// ", loans.size(),
+    transcript.call("// ", acquisitions.size(),
                     " times get_state(), urand64() and free_state() in parallel, on ", states,
                     " states");
-    if (const auto both = held_at_once(loans))
+    if (const auto both = held_at_once(acquisitions))
       transcript.require(false, "two threads held one state at once, and drew ", both->first.start);
-    std::sort(loans.begin(), loans.end(),
-              [](const Loan& a, const Loan& b) { return a.start < b.start; });
-    const auto twice = std::adjacent_find(loans.begin(), loans.end(), std::mem_fn(&Loan::overlaps));
-    if (twice != loans.end() && !transcript.failed()) {
+    std::sort(acquisitions.begin(), acquisitions.end(),
+              [](const Acquisition& a, const Acquisition& b) { return a.start < b.start; });
+    const auto twice = std::adjacent_find(acquisitions.begin(), acquisitions.end(),
+                                          std::mem_fn(&Acquisition::overlaps));
+    if (twice != acquisitions.end() && !transcript.failed()) {
       Transcript shown = transcript;
       shown.require(false, "a thread got a state as it was before its last use, and drew ",
                     twice->start, " again");
-      defect = failure("stale-state", shown.message());
+      defect = shown.as_failure("stale-state");
     }
     return transcript;
   }
@@ -74,7 +75,7 @@ class RandomPoolRun {
   const Site& site_;
   std::unique_ptr<RandomPoolDriver> pool_;
   std::unique_ptr<RandomPoolDriver> unbroken_;
-  LoanBench bench_;
+  Acquirer acquirer_;
   Buffer<std::uint64_t> numbers_;
 };
 
@@ -82,12 +83,15 @@ class RandomPoolRun {
 
 void add_random_pool_checks(Catalog& catalog, const Site& site, const char* generator,
                             MakeDriver<RandomPoolDriver> make) {
+  const Container pool{"random_pool",
+                       Topic::algorithm("the random number pool",
+                                        {Op::compare_exchange, Op::exchange, Op::load, Op::store})};
   using Run = RandomPoolRun;
-  add_sequence_check(catalog, site, site.id("random_pool", generator, "sequence"), {{0}, {0}},
+  add_sequence_check(catalog, site, site.spec(pool, generator, "sequence"), {{0}, {0}},
                      [=](const Site& own) {
                        return std::bind_front(&Run::replay, std::make_shared<Run>(own, make));
                      });
-  add_race_check(catalog, site, site.id("random_pool", generator, "race"), [=](const Site& own) {
+  add_race_check(catalog, site, site.spec(pool, generator, "race"), [=](const Site& own) {
     return std::bind_front(&Run::race, std::make_shared<Run>(own, make));
   });
 }

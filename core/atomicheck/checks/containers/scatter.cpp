@@ -39,7 +39,7 @@ ScatterForm form_from(int argument, ScatterOperation operation) {
 
 // A sequence keeps clear of each known defect but `provoked`, as the defect's workaround says.
 void take_scatter_step(ScatterRun& run, const ScatterKind& kind, ScatterDefect provoked,
-                       const Step& step) {
+                       const SequenceStep& step) {
   const auto [first, second, third, fourth] = step.arguments;
   const Extents extents = extents_from(first, kind.rank);
   const int view = second % 2;
@@ -77,34 +77,34 @@ void take_scatter_step(ScatterRun& run, const ScatterKind& kind, ScatterDefect p
   }
 }
 
-Transcript replay_scatter(ScatterBench& bench, ScatterDefect provoked, const Sequence& sequence,
+Transcript replay_scatter(ScatterFixture& fixture, ScatterDefect provoked, const Sequence& sequence,
                           Model model) {
   const int padding =
       provoked == ScatterDefect::ignores_strides ? 1 + sequence.front().arguments[3] % 3 : 0;
-  ScatterRun run(bench, model == Model::right ? ScatterDefect::none : provoked, sequence_room,
+  ScatterRun run(fixture, model == Model::right ? ScatterDefect::none : provoked, sequence_room,
                  padding);
-  for (const Step& step : sequence) {
+  for (const SequenceStep& step : sequence) {
     if (run.transcript.failed() || run.nears_limits()) break;
-    take_scatter_step(run, bench.kind, provoked, step);
+    take_scatter_step(run, fixture.kind, provoked, step);
     run.compare_memory();
   }
   if (!run.transcript.failed() && !run.aliased()) run.gather();
   return run.transcript;
 }
 
-Transcript race_scatter(ScatterBench& bench, Random& random) {
-  const ScatterKind& kind = bench.kind;
+Transcript race_scatter(ScatterFixture& fixture, Random& random) {
+  const ScatterKind& kind = fixture.kind;
   // An extreme is decided by its last few updates, so it gets many cells with few updates each. So
   // does a device's complex type, whose lock passes only thousands of updates a second.
   const bool spreads = kind.operation >= ScatterOperation::min ||
-                       (!bench.site.on_host && traits_of(kind.scalar).is_complex);
+                       (!fixture.site.on_host && traits_of(kind.scalar).is_complex);
   constexpr std::array<Extents, 3> many{{{1024, 1, 1}, {16, 64, 1}, {8, 32, 4}}};
   constexpr std::array<Extents, 3> few{{{24, 1, 1}, {4, 6, 1}, {2, 3, 4}}};
   const Extents extents = (spreads ? many : few).at(kind.rank - 1);
-  ScatterRun run(bench, ScatterDefect::none, extents[0] * extents[1] * extents[2], 0);
+  ScatterRun run(fixture, ScatterDefect::none, extents[0] * extents[1] * extents[2], 0);
   run.wrap(0, extents, false);
   // A non-duplicated, non-atomic ScatterView may race only through access<ScatterAtomic>().
-  run.update(random, bench.site.race_size(), form_from(random.below(21), kind.operation),
+  run.update(random, fixture.site.race_size(), form_from(random.below(21), kind.operation),
              !kind.duplicated && !kind.atomic, Launch::in_parallel);
   run.contribute(0, false);
   run.compare_memory();
@@ -112,8 +112,8 @@ Transcript race_scatter(ScatterBench& bench, Random& random) {
 }
 
 // What a View holds after each of the uses on which the kinds of ScatterView may differ.
-std::string observe_reuse(ScatterBench& bench) {
-  ScatterRun run(bench, ScatterDefect::none, 1, 0);
+std::string observe_reuse(ScatterFixture& fixture) {
+  ScatterRun run(fixture, ScatterDefect::none, 1, 0);
   Random random(0);
   const Number before = run.first_cell(0);
   run.wrap(0, {1, 1, 1}, false);
@@ -161,18 +161,21 @@ SequencePlan scatter_plan(const ScatterKind& kind, ScatterDefect provoked) {
 void add_scatter_checks(Catalog& catalog, const Site& site, const ScatterKind& kind,
                         MakeDriver<ScatterDriver> make) {
   constexpr std::array operations{"sum", "product", "min", "max"};
+  constexpr std::array reductions{Op::add, Op::mul, Op::min, Op::max};
+  const auto which = static_cast<std::size_t>(kind.operation);
   const auto id = [&](const char* use) {
-    return site.id(text("scatter_view_", operations.at(static_cast<std::size_t>(kind.operation))),
-                   traits_of(kind.scalar).name,
-                   text(kind.duplicated ? "duplicated" : "non_duplicated",
-                        kind.atomic ? "/atomic/" : "/non_atomic/",
-                        kind.layout_left ? "left_" : "right_", kind.rank, '/', use));
+    return site.spec(
+        {text("scatter_view_", operations.at(which)), scatter_view_topic(reductions.at(which))},
+        traits_of(kind.scalar).name,
+        text(kind.duplicated ? "duplicated" : "non_duplicated",
+             kind.atomic ? "/atomic/" : "/non_atomic/", kind.layout_left ? "left_" : "right_",
+             kind.rank, '/', use));
   };
   const auto add = [&](const char* use, ScatterDefect provoked) {
     add_sequence_check(catalog, site, id(use), scatter_plan(kind, provoked), [=](const Site& own) {
-      return [provoked, bench = std::make_shared<ScatterBench>(own, kind, make)](
+      return [provoked, fixture = std::make_shared<ScatterFixture>(own, kind, make)](
                  const Sequence& sequence, Model model) {
-        return replay_scatter(*bench, provoked, sequence, model);
+        return replay_scatter(*fixture, provoked, sequence, model);
       };
     });
   };
@@ -182,14 +185,14 @@ void add_scatter_checks(Catalog& catalog, const Site& site, const ScatterKind& k
   if (kind.operation != ScatterOperation::sum && (!kind.duplicated || kind.resizes))
     add("new_cells", ScatterDefect::starts_from_zero);
   add_race_check(catalog, site, id("race"), [=](const Site& own) {
-    return [bench = std::make_shared<ScatterBench>(own, kind, make)](Random& random, Result&) {
-      return race_scatter(*bench, random);
+    return [fixture = std::make_shared<ScatterFixture>(own, kind, make)](Random& random, Result&) {
+      return race_scatter(*fixture, random);
     };
   });
   if (kind.operation != ScatterOperation::sum) return;
   add_observation(catalog, site, id("reuse"), [=](const Site& own) {
-    ScatterBench bench(own, kind, make);
-    return observe_reuse(bench);
+    ScatterFixture fixture(own, kind, make);
+    return observe_reuse(fixture);
   });
 }
 

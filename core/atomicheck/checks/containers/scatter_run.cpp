@@ -37,14 +37,14 @@ Number effect_of(ScatterOperation operation, ScatterForm form, Number operand) {
 
 }  // namespace
 
-ScatterRun::ScatterRun(ScatterBench& bench, ScatterDefect defect, int room, int padding)
-    : bench_(bench),
-      kind_(bench.kind),
-      scalar_(traits_of(bench.kind.scalar)),
+ScatterRun::ScatterRun(ScatterFixture& fixture, ScatterDefect defect, int room, int padding)
+    : fixture_(fixture),
+      kind_(fixture.kind),
+      scalar_(traits_of(fixture.kind.scalar)),
       defect_(defect),
       room_(room),
       padding_(padding),
-      driver_(bench.make()),
+      driver_(fixture.make()),
       memory_(2 * room + 3 * scatter_guard) {
   // No identity and no zero, so that a stray reset shows, and a product forgets nothing.
   constexpr std::array pattern{3, -5, 7, -2, 6, -7, 2};
@@ -53,7 +53,7 @@ ScatterRun::ScatterRun(ScatterBench& bench, ScatterDefect defect, int room, int 
     memory_[cell] = pattern.at(cell % pattern.size());
     scalar_.store(&bytes[cell * scalar_.size], memory_[cell]);
   }
-  bench_.cells.upload(bytes);
+  fixture_.cells.upload(bytes);
   transcript.expect(driver_->is_allocated(), false, "is_allocated() of a default ScatterView");
 }
 
@@ -97,7 +97,7 @@ void ScatterRun::update(Random& random, int count, ScatterForm form, bool forces
   transcript.call(calls, "// ",
                   count > shown_updates ? text("and so on, ", count, " in all, ") : "",
                   races ? "in a kernel" : "in one iteration of a kernel");
-  driver_->update({bench_.updates.upload(updates), count, form, forces_atomic},
+  driver_->update({fixture_.updates.upload(updates), count, form, forces_atomic},
                   races ? Launch::in_parallel : Launch::in_order);
 }
 
@@ -158,7 +158,7 @@ void ScatterRun::gather() {
 }
 
 void ScatterRun::compare_memory() {
-  const std::vector<Number> got = read(bench_.cells.data(), static_cast<int>(memory_.size()));
+  const std::vector<Number> got = read(fixture_.cells.data(), static_cast<int>(memory_.size()));
   const auto cell = std::mismatch(got.begin(), got.end(), memory_.begin()).first - got.begin();
   if (cell == std::ssize(got)) return;
   transcript.require(false, name_of_cell(static_cast<int>(cell)), " is ", shown(got[cell]),
@@ -210,7 +210,7 @@ std::string ScatterRun::name_of_cell(int address) const {
 }
 
 ScatterTarget ScatterRun::target(int view) const {
-  return {bench_.cells.data() + start_of(view) * scalar_.size, extents_, padding_};
+  return {fixture_.cells.data() + start_of(view) * scalar_.size, extents_, padding_};
 }
 
 Number& ScatterRun::held(int place) {
@@ -234,7 +234,7 @@ Number ScatterRun::draw_operand(Random& random, bool may_scale, bool divides) co
 
 std::vector<Number> ScatterRun::read(const void* from, int count) const {
   std::vector<std::byte> bytes(count * scalar_.size);
-  bench_.site.download(bytes.data(), from, bytes.size());
+  fixture_.site.download(bytes.data(), from, bytes.size());
   std::vector<Number> numbers(count);
   for (int cell = 0; cell < count; ++cell)
     numbers[cell] = scalar_.load(&bytes[cell * scalar_.size]);

@@ -16,8 +16,8 @@ enum class ScatterDefect : std::uint8_t {
 };
 
 // What runs share, so that a check allocates once.
-struct ScatterBench {
-  ScatterBench(const Site& own_site, const ScatterKind& own_kind, MakeDriver<ScatterDriver> maker)
+struct ScatterFixture {
+  ScatterFixture(const Site& own_site, const ScatterKind& own_kind, MakeDriver<ScatterDriver> maker)
       : site(own_site), kind(own_kind), make(maker), cells(own_site), updates(own_site) {}
 
   const Site& site;
@@ -32,7 +32,7 @@ struct ScatterBench {
 class ScatterRun {
  public:
   // `room` is the most cells that a View will span.
-  ScatterRun(ScatterBench& bench, ScatterDefect defect, int room, int padding);
+  ScatterRun(ScatterFixture& fixture, ScatterDefect defect, int room, int padding);
 
   void wrap(int view, const Extents& extents, bool on_instance);
   void allocate(const Extents& extents, bool on_instance);
@@ -51,7 +51,7 @@ class ScatterRun {
   std::optional<int> aliased() const { return aliased_; }
   const Extents& extents() const { return extents_; }
   bool needs_missing_lock() const {
-    return kind_.scalar == Scalar::complex64 && !bench_.site.has_locks;
+    return kind_.scalar == Scalar::complex64 && !fixture_.site.has_locks;
   }
   // Whether a further step could overflow or round.
   bool nears_limits() const;
@@ -74,7 +74,7 @@ class ScatterRun {
   void declare(const std::string& arguments);
   void clear_model();
 
-  ScatterBench& bench_;
+  ScatterFixture& fixture_;
   const ScatterKind& kind_;
   const ScalarTraits& scalar_;
   ScatterDefect defect_;

@@ -14,7 +14,7 @@ constexpr int fewest_sequences = 3;
 
 Sequence draw_sequence(const SequencePlan& plan, Random& random) {
   Sequence sequence(plan.length);
-  for (Step& step : sequence) {
+  for (SequenceStep& step : sequence) {
     step.kind = random.pick(&step == sequence.data() ? plan.first_kinds : plan.kinds);
     for (int& argument : step.arguments) argument = random.below(1 << 16);
   }
@@ -49,7 +49,7 @@ void shrink(const SequencePlan& plan, Sequence sequence,
         adopt(candidate);
     }
     for (std::size_t step = 0; step < sequence.size(); ++step) {
-      for (std::size_t argument = 0; argument < Step().arguments.size(); ++argument)
+      for (std::size_t argument = 0; argument < SequenceStep().arguments.size(); ++argument)
         lower(step, argument);
     }
   }
@@ -63,7 +63,7 @@ Result shrunk_failure(const SequencePlan& plan, const Sequence& sequence, Transc
     if (transcript.failed()) seen = transcript;
     return transcript.failed();
   });
-  return failure("wrong-value", seen.message());
+  return seen.as_failure("wrong-value");
 }
 
 }  // namespace
@@ -93,16 +93,15 @@ Result run_sequences(const SequencePlan& plan, int count, const Replay& replay,
     if (model == Model::right) return shrunk_failure(plan, sequence, transcript, right);
     return shrunk_failure(plan, sequence, transcript, either);
   }
-  Result result =
-      example.failed() ? failure(plan.symptom, example.message()) : Result(Outcome::pass);
+  Result result = example.failed() ? example.as_failure(plan.symptom) : Result(Outcome::pass);
   result.evidence = {{"sequences", done}};
   return result;
 }
 
-void add_sequence_check(Catalog& catalog, const Site& site, CheckId id, SequencePlan plan,
+void add_sequence_check(Catalog& catalog, const Site& site, CheckSpec spec, SequencePlan plan,
                         std::function<Replay(const Site&)> prepare) {
   Check& check = catalog.emplace_back();
-  check.id = std::move(id);
+  check.spec = std::move(spec);
   check.run = [site, plan = std::move(plan), prepare = std::move(prepare)](const Effort& effort,
                                                                            Random& random) {
     const int count = std::max(effort.random_cases / (site.on_host ? 16 : 128), fewest_sequences);
@@ -114,10 +113,10 @@ void add_sequence_check(Catalog& catalog, const Site& site, CheckId id, Sequence
   };
 }
 
-void add_race_check(Catalog& catalog, const Site& site, CheckId id,
+void add_race_check(Catalog& catalog, const Site& site, CheckSpec spec,
                     std::function<RaceRound(const Site&)> prepare) {
   Check& check = catalog.emplace_back();
-  check.id = std::move(id);
+  check.spec = std::move(spec);
   check.concurrent = site.has_threads;
   check.run = [site, prepare = std::move(prepare)](const Effort& effort, Random& random) {
     try {
@@ -126,7 +125,7 @@ void add_race_check(Catalog& catalog, const Site& site, CheckId id,
       const Result result =
           repeat_kernel(site.space(), site.race_size(), effort, [&]() -> std::optional<Result> {
             const Transcript transcript = round(random, defect);
-            if (transcript.failed()) return failure("race", transcript.message());
+            if (transcript.failed()) return transcript.as_failure("race");
             return std::nullopt;
           });
       return result.outcome != Outcome::fail && defect.outcome == Outcome::fail ? defect : result;
@@ -136,10 +135,10 @@ void add_race_check(Catalog& catalog, const Site& site, CheckId id,
   };
 }
 
-void add_observation(Catalog& catalog, const Site& site, CheckId id,
+void add_observation(Catalog& catalog, const Site& site, CheckSpec spec,
                      std::function<std::string(const Site&)> observe) {
   Check& check = catalog.emplace_back();
-  check.id = std::move(id);
+  check.spec = std::move(spec);
   check.run = [site, observe = std::move(observe)](const Effort& /*effort*/, Random& /*random*/) {
     return Result(Outcome::observed, observe(site));
   };

@@ -17,14 +17,14 @@ namespace atomicheck::detail::containers {
 
 // A replay reduces each argument to the range that its state allows, and passes over a step that
 // it does not allow. So every sequence is valid, and smaller arguments make a simpler one.
-struct Step {
+struct SequenceStep {
   int kind = 0;
   std::array<int, 4> arguments = {};
 
-  bool operator==(const Step&) const = default;
+  bool operator==(const SequenceStep&) const = default;
 };
 
-using Sequence = std::vector<Step>;
+using Sequence = std::vector<SequenceStep>;
 
 // What a container should do, or what it does if it has the check's known defect and no other.
 enum class Model : std::uint8_t { right, with_defect };
@@ -46,18 +46,18 @@ Result run_sequences(const SequencePlan& plan, int count, const Replay& replay,
                      const Effort& effort, Random& random);
 
 // `prepare` is called once Kokkos runs, and what it returns may hold memory of the site.
-void add_sequence_check(Catalog& catalog, const Site& site, CheckId id, SequencePlan plan,
+void add_sequence_check(Catalog& catalog, const Site& site, CheckSpec spec, SequencePlan plan,
                         std::function<Replay(const Site&)> prepare);
 
 // One launch of a race on new input. It sets `defect` to a failure that a known defect explains in
 // full, and the race goes on.
 using RaceRound = std::function<Transcript(Random&, Result& defect)>;
 
-void add_race_check(Catalog& catalog, const Site& site, CheckId id,
+void add_race_check(Catalog& catalog, const Site& site, CheckSpec spec,
                     std::function<RaceRound(const Site&)> prepare);
 
 // Records what `observe` says of something that Kokkos does not promise.
-void add_observation(Catalog& catalog, const Site& site, CheckId id,
+void add_observation(Catalog& catalog, const Site& site, CheckSpec spec,
                      std::function<std::string(const Site&)> observe);
 
 // Thrown by a `prepare` whose check cannot run here.

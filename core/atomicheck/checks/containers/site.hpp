@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "atomicheck/checks/containers/topics.hpp"
 #include "atomicheck/engine/check.hpp"
 
 namespace atomicheck::detail {
@@ -18,6 +19,11 @@ class Space;
 }
 
 namespace atomicheck::detail::containers {
+
+struct Container {
+  std::string id;  // in the place of a call
+  Topic topic;
+};
 
 // Where a check runs, and the subject in its id.
 struct Site {
@@ -34,9 +40,9 @@ struct Site {
   void (*upload)(void* to, const void* from, std::size_t bytes) = nullptr;
   void (*download)(void* to, const void* from, std::size_t bytes) = nullptr;
 
-  CheckId id(const std::string& operation, const std::string& type,
-             const std::string& variant) const {
-    return {space_name, "containers", subject, operation, type, variant};
+  CheckSpec spec(const Container& container, const std::string& type,
+                 const std::string& variant) const {
+    return {space_name, "containers", subject, container.id, type, variant, container.topic};
   }
 
   // The iterations of a race. On a device they fill many multiprocessors.

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "atomicheck/results/result.hpp"
+
 namespace atomicheck::detail::containers {
 
 template <class... Parts>
@@ -37,6 +39,11 @@ class Transcript {
     if (!failed()) calls_.push_back(text(parts...));
   }
 
+  // Where a run makes only some of the operations that its check declares, causes look at those.
+  void uses(std::string_view operation) {
+    if (!failed()) add_once(operations_, std::string(operation));
+  }
+
   // The parts say what is wrong unless it `holds`.
   template <class... Parts>
   void require(bool holds, const Parts&... parts) {
@@ -51,14 +58,16 @@ class Transcript {
 
   bool failed() const { return !complaint_.empty(); }
 
-  std::string message() const {
-    std::string lines = complaint_ + ", after";
-    for (const std::string& call : calls_) lines += "\n  " + call;
-    return lines;
+  Result as_failure(std::string symptom) const {
+    Result result = failure(std::move(symptom), complaint_ + ", after");
+    for (const std::string& call : calls_) result.message += "\n  " + call;
+    if (!operations_.empty()) result.facts["operations"] = joined(',', operations_);
+    return result;
   }
 
  private:
   std::vector<std::string> calls_;
+  Names operations_;
   std::string complaint_;
 };
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "atomicheck/checks/containers/loan.hpp"
+#include "atomicheck/checks/containers/acquisition.hpp"
 #include "atomicheck/checks/containers/sequence.hpp"
 
 namespace atomicheck::detail::containers {
@@ -13,7 +13,7 @@ class TokenRun {
   enum StepKind : int { create, acquire, release };
 
   TokenRun(const Site& site, TokenKind kind, MakeDriver<TokenDriver> make)
-      : site_(site), kind_(kind), tokens_(make()), bench_(site) {}
+      : site_(site), kind_(kind), tokens_(make()), acquirer_(site) {}
 
   // A host's thread may hold only one token at a time. Sizes are powers of two, since on CUDA
   // acquire() can hang at others (docs/findings.md). On SYCL it hangs at these too.
@@ -22,7 +22,7 @@ class TokenRun {
     const int size =
         start(kind_ == TokenKind::bounded ? 1 << sequence[0].arguments[0] % 3 : 0, transcript);
     std::vector<std::uint64_t> held;
-    for (const Step& step : sequence) {
+    for (const SequenceStep& step : sequence) {
       if (step.kind == acquire && std::ssize(held) < (site_.on_host ? 1 : size)) {
         const std::uint64_t token = call(true, 0);
         transcript.call("tokens.acquire();  // ", token);
@@ -51,12 +51,13 @@ class TokenRun {
     if (is_scarce && holders < 2)
       throw Unavailable{"a race for fewer tokens than threads needs three threads"};
     const bool is_bounded = !site_.on_host && kind_ >= TokenKind::bounded;
-    const int size = start(is_bounded ? LoanBench::device_stock : holders, transcript);
-    const std::vector<Loan> loans = bench_.race(bench_.contenders(), holders,
-                                                std::bind_front(&TokenDriver::race, tokens_.get()));
-    transcript.call("// ", loans.size(), " tokens acquired and released in parallel");
-    for (const Loan& loan : loans) require_in_range(loan.start, size, transcript);
-    if (const auto both = held_at_once(loans))
+    const int size = start(is_bounded ? Acquirer::device_pool_size : holders, transcript);
+    const std::vector<Acquisition> acquisitions = acquirer_.race(
+        acquirer_.contenders(), holders, std::bind_front(&TokenDriver::race, tokens_.get()));
+    transcript.call("// ", acquisitions.size(), " tokens acquired and released in parallel");
+    for (const Acquisition& acquisition : acquisitions)
+      require_in_range(acquisition.start, size, transcript);
+    if (const auto both = held_at_once(acquisitions))
       transcript.require(false, "two held token ", both->first.start, " at once");
     return transcript;
   }
@@ -85,22 +86,26 @@ class TokenRun {
   }
 
   std::uint64_t call(bool takes, std::uint64_t token) {
-    return bench_.call(takes, {token}, std::bind_front(&TokenDriver::call, tokens_.get())).start;
+    return acquirer_.call(takes, {token}, std::bind_front(&TokenDriver::call, tokens_.get())).start;
   }
 
   const Site& site_;
   TokenKind kind_;
   std::unique_ptr<TokenDriver> tokens_;
-  LoanBench bench_;
+  Acquirer acquirer_;
 };
 
 }  // namespace
 
 void add_token_checks(Catalog& catalog, const Site& site, TokenKind kind,
                       MakeDriver<TokenDriver> make) {
+  const Container token{
+      "unique_token",
+      Topic::algorithm("UniqueToken", {Op::compare_exchange, Op::exchange, Op::bit_or, Op::bit_and,
+                                       Op::add, Op::sub, Op::load, Op::store})};
   constexpr std::array kinds{"global/", "instance/", "bounded/", "team/"};
   const auto id = [&](const char* use) {
-    return site.id("unique_token", "int", text(kinds.at(static_cast<std::size_t>(kind)), use));
+    return site.spec(token, "int", text(kinds.at(static_cast<std::size_t>(kind)), use));
   };
   add_race_check(catalog, site, id("race"), [=](const Site& own) {
     return [run = std::make_shared<TokenRun>(own, kind, make)](Random&, Result&) {

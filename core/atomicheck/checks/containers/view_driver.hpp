@@ -57,7 +57,7 @@ struct OfView {
   using Data = typename WithRank<T, Rank>::type;
   using Atomic = Kokkos::View<Data, Layout, Execution, AtomicTraits>;
   static constexpr ViewKind kind{
-      "atomic_view", std::is_floating_point_v<T>, Rank, layout_kind<Layout>,
+      atomic_view_name, std::is_floating_point_v<T>, Rank, layout_kind<Layout>,
       sizeof(Index) == 4 ? ViewIndices::of_32_bits : ViewIndices::from_zero};
 
   OfView(T* data, const ViewShape& shape)
@@ -74,8 +74,8 @@ template <class Execution, class T>
 struct OfSubview {
   using Value = T;
   using Whole = OfView<Execution, T, 3, Kokkos::LayoutRight>;
-  static constexpr ViewKind kind{"atomic_view", std::is_floating_point_v<T>, 3, ViewLayout::right,
-                                 ViewIndices::of_subview};
+  static constexpr ViewKind kind{atomic_view_name, std::is_floating_point_v<T>, 3,
+                                 ViewLayout::right, ViewIndices::of_subview};
 
   static auto cut(T* data, const ViewShape& shape) {
     const auto rest = [&](int axis) {
@@ -98,7 +98,8 @@ template <class Execution, class T>
 struct OfDynRankView {
   using Value = T;
   using Layout = Kokkos::LayoutLeft;
-  static constexpr ViewKind kind{"dyn_rank_view", std::is_floating_point_v<T>, 0, ViewLayout::left};
+  static constexpr ViewKind kind{
+      {"dyn_rank_view", "an atomic DynRankView"}, std::is_floating_point_v<T>, 0, ViewLayout::left};
 
   static std::size_t extent(const ViewShape& shape, int axis) {
     return axis < shape.rank ? static_cast<std::size_t>(shape.axes[axis].extent)
@@ -126,7 +127,10 @@ template <class Execution, class T>
 struct OfOffsetView {
   using Value = T;
   using Layout = Kokkos::LayoutRight;
-  static constexpr ViewKind kind{"offset_view", std::is_floating_point_v<T>, 2, ViewLayout::right,
+  static constexpr ViewKind kind{{"offset_view", "an atomic OffsetView"},
+                                 std::is_floating_point_v<T>,
+                                 2,
+                                 ViewLayout::right,
                                  ViewIndices::with_offsets};
 
   OfOffsetView(T* data, const ViewShape& shape)
@@ -144,7 +148,7 @@ struct OfOffsetView {
 template <class T>
 struct OfAtomicRef {
   using Value = T;
-  static constexpr ViewKind kind{"atomic_ref",      std::is_floating_point_v<T>, 1,
+  static constexpr ViewKind kind{atomic_ref_name,   std::is_floating_point_v<T>, 1,
                                  ViewLayout::right, ViewIndices::from_zero,      true};
 
   OfAtomicRef(T* data, const ViewShape& /*shape*/) : cells(data) {}
@@ -164,7 +168,7 @@ template <class T, class... Scope>
 struct OfMdspan {
   using Value = T;
   using Accessor = Kokkos::Impl::AtomicAccessorRelaxed<T, Scope...>;
-  static constexpr ViewKind kind{"mdspan_accessor", std::is_floating_point_v<T>, 2,
+  static constexpr ViewKind kind{mdspan_name,       std::is_floating_point_v<T>, 2,
                                  ViewLayout::right, ViewIndices::from_zero,      true};
 
   OfMdspan(T* data, const ViewShape& shape)
@@ -197,7 +201,7 @@ void add_accessor_scope(Catalog& catalog, const Site& site) {
   };
   const auto add = [&](const char* use, bool holds, const Result& otherwise) {
     Check& check = catalog.emplace_back();
-    check.id = site.id("mdspan_accessor", "int", use);
+    check.spec = site.spec(mdspan_name.container(), "int", use);
     check.run = [=](const Effort&, Random&) { return holds ? Result(Outcome::pass) : otherwise; };
   };
   add("scope",

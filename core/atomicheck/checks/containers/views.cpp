@@ -27,7 +27,7 @@ class ViewRun {
   Transcript replay(const Sequence& sequence, Model model) {
     Transcript transcript = begin(sequence.front().arguments[0], sequence.front().arguments[1]);
     std::vector<ElementCall> calls;
-    for (const Step& step : std::span(sequence).subspan(1)) {
+    for (const SequenceStep& step : std::span(sequence).subspan(1)) {
       Random random(step.arguments[2]);
       calls.push_back(choose(choices_[step.arguments[0] % choices_.size()], step.arguments[1],
                              step.arguments[3] % 2 == 1, random));
@@ -38,6 +38,7 @@ class ViewRun {
       double& cell = model_[ViewCells::place_of(offset)];
       const std::string spelling = spelled(call, element_of(call));
       transcript.call(spelling, ';');
+      transcript.uses(name_of(call.op));
       transcript.expect(call.returned,
                         value_returned(call, kind_.is_real, cell).value_or(call.returned),
                         spelling);
@@ -135,7 +136,7 @@ class ViewRun {
     for (int axis = 0; axis < shape_.rank; element /= near_extents_[axis], ++axis)
       call.index[axis] = shape_.axes[axis].first + element % near_extents_[axis];
     if (is_large_ && is_far) call.index[slowest_] += ViewCells::far / shape_.axes[slowest_].stride;
-    call.operand = draw_element_operand(call.member, kind_.is_real, random);
+    call.operand = draw_element_operand(call.op, kind_.is_real, random);
     return call;
   }
 
@@ -178,8 +179,12 @@ class ViewRun {
 
 void add_view_checks(Catalog& catalog, const Site& site, const ViewKind& kind, const char* variant,
                      CallElements call) {
+  std::vector<Op> uses;
+  for (const ElementCall& choice : element_calls(kind.is_real, kind.has_members))
+    uses.push_back(choice.op);
   const auto id = [&](const char* use) {
-    return site.id(kind.name, kind.is_real ? "double" : "unsigned", text(variant, '/', use));
+    return site.spec(kind.name.container(uses), kind.is_real ? "double" : "unsigned",
+                     text(variant, '/', use));
   };
   const auto add = [&](const char* use, const SequencePlan& plan, bool is_large) {
     add_sequence_check(catalog, site, id(use), plan, [=](const Site& own) {

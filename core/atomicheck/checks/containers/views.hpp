@@ -16,8 +16,21 @@ enum class ViewIndices : std::uint8_t {
 };
 
 // Something whose elements are atomic, and are found by indices.
+struct ViewName {
+  const char* id;
+  const char* in_words;
+
+  Container container(const std::vector<Op>& uses = {}) const {
+    return {id, Topic::accessor(in_words, uses)};
+  }
+};
+
+inline constexpr ViewName atomic_view_name{"atomic_view", "an atomic View"};
+inline constexpr ViewName atomic_ref_name{"atomic_ref", "desul::AtomicRef"};
+inline constexpr ViewName mdspan_name{"mdspan_accessor", "an atomic mdspan"};
+
 struct ViewKind {
-  const char* name;
+  ViewName name;
   bool is_real;  // double, or else unsigned
   int rank;      // 0 if it is chosen at run time
   ViewLayout layout;

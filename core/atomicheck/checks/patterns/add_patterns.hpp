@@ -6,6 +6,7 @@
 #include <functional>
 #include <string>
 
+#include "atomicheck/checks/containers/topics.hpp"
 #include "atomicheck/checks/patterns/trials.hpp"
 #include "atomicheck/engine/check.hpp"
 #include "atomicheck/engine/evidence.hpp"
@@ -29,39 +30,53 @@ template <class Execution>
 void add_patterns(Catalog& catalog, const char* subject) {
   namespace ke = Kokkos::Experimental;
   using Own = Trials<Execution>;
-  const auto add = [&](const std::string& name, const char* type,
+  const auto add = [&](const std::string& name, const Topic& topic, const char* type,
                        std::function<std::string(Own&)> trial, const char* mode = "") {
     Check& check = catalog.emplace_back();
-    check.id = {space_name<Execution>(), "patterns", subject, name, type, mode};
+    check.spec = {space_name<Execution>(), "patterns", subject, name, type, mode, topic};
     check.concurrent = !is_serial<Execution>;
     check.run = [trial = std::move(trial)](const Effort& effort, Random& random) {
       return repeat_trial<Execution>(trial, effort, random);
     };
   };
-  const auto add_modes = [&]<class Op>(const std::string& name, Op /*operation*/) {
-    add(name, "double",
-        &Own::template scatter_view<Op, ke::ScatterNonDuplicated, ke::ScatterAtomic>, "atomic");
+  const auto add_idiom = [&](const std::string& name, const std::vector<Op>& uses, const char* type,
+                             std::function<std::string(Own&)> trial) {
+    add(name, Topic::algorithm("the pattern " + name, uses), type, std::move(trial));
+  };
+  const auto add_modes = [&]<class Reduction>(const std::string& name, Op op, Reduction /*tag*/) {
+    const Topic topic = containers::scatter_view_topic(op);
+    add(name, topic, "double",
+        &Own::template scatter_view<Reduction, ke::ScatterNonDuplicated, ke::ScatterAtomic>,
+        "atomic");
     if constexpr (runs_on_host<Execution>) {
-      add(name, "double",
-          &Own::template scatter_view<Op, ke::ScatterDuplicated, ke::ScatterNonAtomic>,
+      add(name, topic, "double",
+          &Own::template scatter_view<Reduction, ke::ScatterDuplicated, ke::ScatterNonAtomic>,
           "duplicated");
-      add(name, "double", &Own::template scatter_view<Op, ke::ScatterDuplicated, ke::ScatterAtomic>,
+      add(name, topic, "double",
+          &Own::template scatter_view<Reduction, ke::ScatterDuplicated, ke::ScatterAtomic>,
           "duplicated_atomic");
     }
   };
-  add("scatter_forces", "double", &Own::forces);
-  add_modes("scatter_view_sum", ke::ScatterSum());
-  add_modes("scatter_view_product", ke::ScatterProd());
-  add_modes("scatter_view_min", ke::ScatterMin());
-  add_modes("scatter_view_max", ke::ScatterMax());
-  add("transposed_product", "double", &Own::transposed_product);
-  add("arg_min", "unsigned_long", &Own::arg_min);
-  add("claim_slots", "int", &Own::bins);
-  add("hash_insertion", "int", &Own::hash_insertion);
-  add("unordered_map", "int", [](Own& own) { return own.first_of_each_key(true); });
-  add("bitset", "unsigned", [](Own& own) { return own.first_of_each_key(false); });
-  add("union_find", "int", &Own::union_find);
-  add("tree_build", "int", &Own::tree_build);
+  add("scatter_forces", Topic::accessor("the pattern scatter_forces", {Op::add, Op::sub}), "double",
+      &Own::forces);
+  add_modes("scatter_view_sum", Op::add, ke::ScatterSum());
+  add_modes("scatter_view_product", Op::mul, ke::ScatterProd());
+  add_modes("scatter_view_min", Op::min, ke::ScatterMin());
+  add_modes("scatter_view_max", Op::max, ke::ScatterMax());
+  add_idiom("transposed_product", {Op::add, Op::load}, "double", &Own::transposed_product);
+  add_idiom("arg_min", {Op::min, Op::load}, "unsigned_long", &Own::arg_min);
+  add_idiom("claim_slots", {Op::add, Op::inc}, "int", &Own::bins);
+  add_idiom("hash_insertion", {Op::compare_exchange, Op::add, Op::inc, Op::load}, "int",
+            &Own::hash_insertion);
+  add("unordered_map", containers::map_topic(), "int",
+      [](Own& own) { return own.first_of_each_key(true); });
+  add("bitset", containers::bitset_topic(), "unsigned",
+      [](Own& own) { return own.first_of_each_key(false); });
+  add_idiom("union_find", {Op::compare_exchange, Op::min, Op::load, Op::store}, "int",
+            &Own::union_find);
+  add_idiom("tree_build",
+            {Op::compare_exchange, Op::exchange, Op::add, Op::inc, Op::load, Op::store}, "int",
+            &Own::tree_build);
 }
 
 }  // namespace atomicheck::detail::patterns

@@ -14,7 +14,7 @@ namespace atomicheck::detail {
 
 // Holds a host thread at a step's barrier. Counts in the tally the threads that gave up waiting.
 inline ATOMICHECK_OUT_OF_LINE void wait_at_barrier(const LaunchArguments& arguments,
-                                                   const Step& step, std::uint32_t index,
+                                                   const ScriptCall& step, std::uint32_t index,
                                                    Tally& tally) {
   std::uint32_t* barrier = arguments.barriers + std::size_t{step.barrier} * words_per_barrier;
   const int spins = tally.count == 0 ? trusted::patient_host_spins : 0;
@@ -65,7 +65,7 @@ struct AtomicRaceTest {
     for (int left = arguments.steps_per_thread; left > 0; --left, ++index) {
       if (index == arguments.table_size) index = 0;
       if (arguments.has_two_sides) pause_before_step(arguments);
-      const Step step = arguments.steps[index];
+      const ScriptCall step = arguments.steps[index];
       KOKKOS_IF_ON_HOST((if (step.participants != 0) wait_at_barrier(arguments, step, index, own);))
       lockstep.in_turns(step.call.number(), [&] {
         if (!step.idle) make_call(arguments, step, index, own);
@@ -75,7 +75,7 @@ struct AtomicRaceTest {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static void make_call(const LaunchArguments& arguments,
-                                                    const Step& step, std::uint32_t index,
+                                                    const ScriptCall& step, std::uint32_t index,
                                                     Tally& tally) {
     const T& operand = static_cast<const T*>(arguments.operands)[index];
     const T& expected = static_cast<const T*>(arguments.expected)[index];

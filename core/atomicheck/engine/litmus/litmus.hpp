@@ -57,6 +57,7 @@ struct LitmusTest {
   std::array<const char*, registers> register_names;
   bool sees_memory;
   bool (*forbidden)(Seen);
+  Op update = Op::load;  // that it needs beside loads and stores, if any
 };
 
 // x -> (x * factor + offset) % size, a permutation where factor and size are coprime.

@@ -219,6 +219,19 @@ Result run_litmus_check(const LitmusTarget& target, int test, Variant variant, b
 
 }  // namespace
 
+CheckSpec litmus_spec(const std::string& space, const char* family, const std::string& subject,
+                      int test, Variant variant) {
+  const LitmusTest& shape = litmus::All::tests.at(test);
+  const bool by_fences = variant == Variant::fences || variant == Variant::memory_fence;
+  return {space,
+          family,
+          subject,
+          shape.name,
+          "unsigned",
+          litmus::variant_names.at(static_cast<std::size_t>(variant)),
+          Topic::order(by_fences, {shape.update})};
+}
+
 void add_litmus_checks(Catalog& catalog, const LitmusTarget& target) {
   for (int test = 0; test < std::ssize(litmus::All::tests); ++test) {
     for (std::size_t index = 0; index < litmus::variant_names.size(); ++index) {
@@ -226,13 +239,8 @@ void add_litmus_checks(Catalog& catalog, const LitmusTarget& target) {
       if ((litmus::All::tests.at(test).variants & set_of({variant})) == 0) continue;
       for (const bool within_team : {false, true}) {
         Check& check = catalog.emplace_back();
-        check.id = {target.space->name(),
-                    "ordering",
-                    target.subject,
-                    litmus::All::tests.at(test).name,
-                    "unsigned",
-                    litmus::variant_names.at(index) +
-                        std::string(within_team ? "/within_team" : "/across_teams")};
+        check.spec = litmus_spec(target.space->name(), "ordering", target.subject, test, variant)
+                         .with_variant(within_team ? "within_team" : "across_teams");
         check.concurrent = true;
         check.skip_reason = variant == Variant::seq_cst && !target.has_seq_cst_accesses
                                 ? "desul has no seq_cst load or store on this device"

@@ -19,6 +19,10 @@ struct LitmusTarget {
 };
 
 // Every test in each of its variants, within a team and across teams.
+// `test` is a place in litmus::All.
+CheckSpec litmus_spec(const std::string& space, const char* family, const std::string& subject,
+                      int test, Variant variant);
+
 void add_litmus_checks(Catalog& catalog, const LitmusTarget& target);
 
 }  // namespace atomicheck::detail

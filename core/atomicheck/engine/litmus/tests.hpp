@@ -114,8 +114,8 @@ struct ReleaseSequence {
     t.increment(y);
   }
   static constexpr bool forbidden(Seen seen) { return seen[0] == 2 && seen[1] == 0; }
-  static constexpr LitmusTest test{"release_sequence", 3,     paired,
-                                   {"flag", "data"},   false, forbidden};
+  static constexpr LitmusTest test{"release_sequence", 3,      paired, {"flag", "data"}, false,
+                                   forbidden,          Op::add};
 };
 
 // A thread may give up, since nobody promises that the holder runs meanwhile.
@@ -137,7 +137,8 @@ struct SpinLock {
     return seen[2] != seen[0] + seen[1] || seen[3] != 0;
   }
   static constexpr LitmusTest test{
-      "spin_lock", 2, paired, {"a.entered", "b.entered", "count", "lock"}, true, forbidden};
+      "spin_lock", 2,         paired,      {"a.entered", "b.entered", "count", "lock"},
+      true,        forbidden, Op::exchange};
 };
 
 template <class... Definitions>

@@ -137,7 +137,7 @@ std::vector<Call> suspects(const Script& script, const Recording& recording) {
   const bool on_any_cell =
       broken == script.expectations.end() || script.control == NegativeControl::widened;
   std::vector<Call> calls;
-  for (const Step& step : script.steps) {
+  for (const ScriptCall& step : script.steps) {
     if (step.idle || (!on_any_cell && step.cell != broken->cell)) continue;
     if (std::find(calls.begin(), calls.end(), step.call) == calls.end()) calls.push_back(step.call);
   }

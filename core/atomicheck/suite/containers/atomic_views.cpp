@@ -6,10 +6,10 @@
 namespace atomicheck::detail::containers {
 namespace {
 
-[[maybe_unused]] void skip_view(Catalog& catalog, const Site& site, const char* name,
+[[maybe_unused]] void skip_view(Catalog& catalog, const Site& site, const ViewName& name,
                                 const char* reason) {
   Check& check = catalog.emplace_back();
-  check.id = site.id(name, "unsigned", "device/sequence");
+  check.spec = site.spec(name.container(), "unsigned", "device/sequence");
   check.skip_reason = reason;
 }
 
@@ -19,7 +19,7 @@ void add_references(Catalog& catalog, const Site& site) {
   add_view<E, OfAtomicRef<unsigned>>(catalog, site, "device");
   add_view<E, OfAtomicRef<double>>(catalog, site, "device");
 #else
-  skip_view(catalog, site, "atomic_ref", "desul::AtomicRef is checked from Kokkos 4.5 on");
+  skip_view(catalog, site, atomic_ref_name, "desul::AtomicRef is checked from Kokkos 4.5 on");
 #endif
 #ifdef ATOMICHECK_HAS_ATOMIC_ACCESSOR
   add_view<E, OfMdspan<unsigned>>(catalog, site, "device");
@@ -28,7 +28,7 @@ void add_references(Catalog& catalog, const Site& site) {
   if constexpr (runs_on_host<E>)
     add_view<E, OfMdspan<double, desul::MemoryScopeNode>>(catalog, site, "node");
 #else
-  skip_view(catalog, site, "mdspan_accessor", "this Kokkos has no atomic accessor for mdspan");
+  skip_view(catalog, site, mdspan_name, "this Kokkos has no atomic accessor for mdspan");
 #endif
 }
 

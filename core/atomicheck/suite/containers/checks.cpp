@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "atomicheck/checks/containers/acquisition_driver.hpp"
 #include "atomicheck/checks/containers/bin_sort_driver.hpp"
 #include "atomicheck/checks/containers/bitset_driver.hpp"
-#include "atomicheck/checks/containers/loan_driver.hpp"
 #include "atomicheck/checks/containers/map_driver.hpp"
 #include "atomicheck/suite/catalog.hpp"
 #include "atomicheck/suite/containers/parts.hpp"

@@ -80,14 +80,13 @@ void fill_report(const KernelOptions& options, const PreparedKernel& kernel,
   const std::string name = id_part(options.name);
   const char* method = findings.method == KernelMethod::trace ? "trace" : "collide";
   Report& report = findings.report;
-  report.entries = {{{kernel.space, "kernel", method, "races", name},
-                     "",
-                     false,
-                     result_of(findings.races, findings)},
-                    {{kernel.space, "kernel", method, "bounds", name},
-                     "",
-                     false,
-                     result_of(findings.stray_writes, findings)}};
+  const auto entry = [&](const char* question, const auto& failures) -> Entry {
+    return {{kernel.space, "kernel", method, question, name, "", Topic::named(question)},
+            "",
+            false,
+            result_of(failures, findings)};
+  };
+  report.entries = {entry("races", findings.races), entry("bounds", findings.stray_writes)};
   report.entries.front().result.seconds = seconds;
   report.environment = kernel.environment;
   describe_host(report.environment);

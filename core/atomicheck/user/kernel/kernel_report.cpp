@@ -92,7 +92,7 @@ void KernelReport::save(const std::string& path) const {
 std::ostream& operator<<(std::ostream& out, const KernelReport& report) {
   const detail::KernelFindings& findings = *report.findings_;
   std::string text =
-      fmt::format("{} on {}\n", findings.name, findings.report.entries.front().id.space);
+      fmt::format("{} on {}\n", findings.name, findings.report.entries.front().spec.space);
   text += detail::coverage_text(findings) + detail::variation_text(findings) +
           detail::contention_text(findings);
   for (const std::string& note : findings.notes) text += "note: " + note + '\n';

@@ -6,10 +6,10 @@
 #include <map>
 #include <stdexcept>
 
+#include "atomicheck/checks/containers/acquisition_driver.hpp"
 #include "atomicheck/checks/containers/bin_sort_driver.hpp"
 #include "atomicheck/checks/containers/bitset_driver.hpp"
 #include "atomicheck/checks/containers/keyed_reduction_driver.hpp"
-#include "atomicheck/checks/containers/loan_driver.hpp"
 #include "atomicheck/checks/containers/map_driver.hpp"
 #include "atomicheck/checks/containers/scatter_driver.hpp"
 #include "atomicheck/checks/containers/view_driver.hpp"
@@ -27,9 +27,10 @@ void plant(Catalog& catalog, void (*add)(Catalog&, const Site&),
   add(all, site_of<E>());
   std::size_t kept = 0;
   for (Check& check : all) {
-    const auto fault = fault_by_use.find(check.id.variant.substr(check.id.variant.rfind('/') + 1));
+    const auto fault =
+        fault_by_use.find(check.spec.variant.substr(check.spec.variant.rfind('/') + 1));
     if (fault == fault_by_use.end()) continue;
-    check.id.subject = fault->second;
+    check.spec.subject = fault->second;
     catalog.push_back(check);
     ++kept;
   }

@@ -46,7 +46,7 @@ Result check_aliased(const Site& site, Op op, const TypeModel& type) {
 }  // namespace
 
 void add_aliased(const Registration& to, Op op, const TypeModel& type) {
-  to.add("kokkos", std::string(name_of(op)), type, "aliased",
+  to.add("kokkos", op, type, "aliased",
          [site = to.site, op, &type](const Effort& /*effort*/, Random& /*random*/) {
            return check_aliased(site, op, type);
          });

@@ -62,8 +62,9 @@ Result check_reports(const Site& site, const TypeModel& type, bool weak) {
 
 void add_reporting_compare_exchange(const Registration& to, const TypeModel& type, bool weak,
                                     const char* skip_reason) {
-  to.add(weak ? "desul" : "kokkos", weak ? "compare_exchange_weak" : "compare_exchange_strong",
-         type, weak ? "report" : "older_name",
+  to.add(weak ? "desul" : "kokkos",
+         {weak ? "compare_exchange_weak" : "compare_exchange_strong", Op::compare_exchange}, type,
+         weak ? "report" : "older_name",
          [site = to.site, &type, weak](const Effort& /*effort*/, Random& /*random*/) {
            return check_reports(site, type, weak);
          })

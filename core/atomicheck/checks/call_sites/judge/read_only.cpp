@@ -86,7 +86,7 @@ Result check_read_only(const Site& site, const TypeModel& type) {
 }  // namespace
 
 void add_read_only(const Registration& to, const char* subject, const TypeModel& type) {
-  Check& check = to.add(subject, "load", type, "read_only",
+  Check& check = to.add(subject, Op::load, type, "read_only",
                         [site = to.site, &type](const Effort& /*effort*/, Random& /*random*/) {
                           return check_read_only(site, type);
                         });

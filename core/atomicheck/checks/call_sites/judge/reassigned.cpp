@@ -53,8 +53,8 @@ Result check_reassigned(const Site& site, Op op, Use use, const TypeModel& type)
 }  // namespace
 
 void add_reassigned(const Registration& to, Op op, Use use, const TypeModel& type) {
-  const std::string name(name_of(op));
-  to.add("kokkos", use == Use::new_value ? name + "_fetch" : "fetch_" + name, type, "reassigned",
+  to.add("kokkos", Call{op, use == Use::new_value ? Form::op_fetch : Form::fetch_op}, type,
+         "reassigned",
          [site = to.site, op, use, &type](const Effort& /*effort*/, Random& /*random*/) {
            return check_reassigned(site, op, use, type);
          });

@@ -104,7 +104,7 @@ Result check_single_calls(const Site& site, const SingleCalls& calls, const Effo
 }  // namespace
 
 void add_single_calls(const Registration& to, const SingleCalls& calls) {
-  to.add("kokkos", std::string(calls.function != nullptr ? calls.function : name_of(calls.op)),
+  to.add("kokkos", calls.function != nullptr ? NamedCall(calls.function, calls.op) : calls.op,
          *calls.type,
          calls.variant != nullptr ? calls.variant : calls.operand_type->name + "_operand",
          [site = to.site, calls](const Effort& effort, Random& random) {
@@ -116,7 +116,7 @@ void add_single_calls(const Registration& to, const SingleCalls& calls) {
 // Kokkos promises nothing on overflow, and a compiler that sees the sum may assume that there is
 // none.
 void add_overflow(const Registration& to, const TypeModel& type) {
-  to.add("kokkos", "add_fetch", type, "overflow",
+  to.add("kokkos", Call{Op::add, Form::op_fetch}, type, "overflow",
          [site = to.site, &type](const Effort& /*effort*/, Random& /*random*/) {
            Value largest;
            type.set_integer(largest, 0, (WidestUnsigned{1} << type.component.digits) - 1);

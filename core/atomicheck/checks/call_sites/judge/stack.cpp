@@ -103,8 +103,7 @@ Result check_stack(const Site& site, const StackCalls& calls, Random& random) {
 }  // namespace
 
 void add_stack(const Registration& to, const StackCalls& calls) {
-  to.add("kokkos", std::string(name_of(calls.op)), *calls.type,
-         calls.out_of_line ? "stack/out_of_line" : "stack",
+  to.add("kokkos", calls.op, *calls.type, calls.out_of_line ? "stack/out_of_line" : "stack",
          [site = to.site, calls](const Effort& /*effort*/, Random& random) {
            return check_stack(site, calls, random);
          })

@@ -142,25 +142,23 @@ Result check_weak_loop(const UniformCalls& calls, Effort effort) {
 void add_uniform(const Registration& to, Op op, unsigned uses, const TypeModel& type) {
   const UniformCalls calls{to.site, op, uses, &type, to.site.space->is_device() ? many_threads : 67,
                            nullptr};
-  to.add("kokkos", std::string(name_of(op)), type, "uniform",
-         [calls, &type](const Effort& /*effort*/, Random& random) {
-           Mismatches wrong;
-           for (const auto& [first, operand] : uniform_inputs(type)) {
-             calls.run(value_of(type, first), value_of(type, operand), all_lanes, wrong);
-             if (!calls.site.space->is_device()) continue;
-             // Some lanes of each warp, and not its first.
-             calls.run(value_of(type, first), value_of(type, operand), (random.next() | 1) << 1,
-                       wrong);
-           }
-           return wrong.result();
-         });
+  to.add("kokkos", op, type, "uniform", [calls, &type](const Effort& /*effort*/, Random& random) {
+    Mismatches wrong;
+    for (const auto& [first, operand] : uniform_inputs(type)) {
+      calls.run(value_of(type, first), value_of(type, operand), all_lanes, wrong);
+      if (!calls.site.space->is_device()) continue;
+      // Some lanes of each warp, and not its first.
+      calls.run(value_of(type, first), value_of(type, operand), (random.next() | 1) << 1, wrong);
+    }
+    return wrong.result();
+  });
 }
 
 void add_weak_loop(const Registration& to, const TypeModel& type) {
   const UniformCalls calls{
       to.site, Op::add,      use_set<Use::old_value>,
       &type,   many_threads, "adding 1 in a loop around desul::atomic_compare_exchange_weak"};
-  to.add("desul", "compare_exchange_weak", type, "loop",
+  to.add("desul", {"compare_exchange_weak", Op::compare_exchange}, type, "loop",
          [calls](const Effort& effort, Random& /*random*/) {
            return check_weak_loop(calls, effort);
          })

@@ -92,7 +92,8 @@ void add_view_operator(const Registration& to, Op op, const char* symbol, bool a
                        const TypeModel& type, const TypeModel& operand_type,
                        const TypeModel& common_type, const char* skip_reason) {
   const ViewOperator call{op, symbol, assigns, &type, &operand_type, &common_type};
-  to.add("view", std::string(name_of(op)) + (assigns ? "_assign" : ""), type,
+  to.add("view",
+         assigns ? NamedCall(std::string(name_of(op)) + "_assign", op) : Call{op, Form::peek}, type,
          operand_type.name + "_operand",
          [site = to.site, call](const Effort& /*effort*/, Random& /*random*/) {
            return check_view_operator(site, call);

@@ -61,10 +61,10 @@ RoundOutcome judge_wait(const Wait& wait, const RawMailbox& box) {
   }
   if (box.saw_flag == 0) return {};
   std::string complaint;
-  if (wait.hands_data_over && box.partner_read != published_data) {
+  if (wait.handover != nullptr && box.partner_read != published_data) {
     complaint += "\nthe other thread missed a plain store from before the release";
   }
-  if (wait.hands_data_over && box.read_after != answered_data) {
+  if (wait.handover != nullptr && box.read_after != answered_data) {
     complaint += "\na plain load after the acquire missed the other thread's store";
   }
   if (complaint.empty()) return {std::nullopt, 1};
@@ -94,8 +94,12 @@ void add_wait(const Registration& to, const Wait& wait, const TypeModel& type) {
                               })
         .result("the threads hardly met: the flag was stored during the loop");
   };
+  const bool by_fences = wait.subject == std::string_view("kokkos");
   Check& check =
-      to.add(wait.subject, wait.operation, type, wait.hands_data_over ? "handover" : "wait", run);
+      wait.handover == nullptr
+          ? to.add(wait.subject, wait.call, type, "wait", run)
+          : to.add(wait.subject, {wait.handover, Topic::order(by_fences, {wait.call.op})}, type,
+                   "handover", run);
   check.concurrent = !can_trip && why_no_race.empty();
   if (!can_trip) check.skip_reason = why_no_race;
 }

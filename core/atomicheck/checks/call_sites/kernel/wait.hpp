@@ -73,13 +73,13 @@ struct Waiting {
   static void add(const Registration& to) { add_wait(to, Way::wait, model_of<T>()); }
 };
 
-#define ATOMICHECK_WAIT(NAME, SUBJECT, OPERATION, ...)                                    \
-  struct NAME {                                                                           \
-    static constexpr Wait wait{SUBJECT, OPERATION, "while (" #__VA_ARGS__ ") {}", false}; \
-    template <class T>                                                                    \
-    KOKKOS_FORCEINLINE_FUNCTION static bool is_set(T* flag) {                             \
-      return !(__VA_ARGS__);                                                              \
-    }                                                                                     \
+#define ATOMICHECK_WAIT(NAME, SUBJECT, OP, FORM, ...)                                         \
+  struct NAME {                                                                               \
+    static constexpr Wait wait{SUBJECT, {Op::OP, Form::FORM}, "while (" #__VA_ARGS__ ") {}"}; \
+    template <class T>                                                                        \
+    KOKKOS_FORCEINLINE_FUNCTION static bool is_set(T* flag) {                                 \
+      return !(__VA_ARGS__);                                                                  \
+    }                                                                                         \
   };
 
 template <class T>
@@ -87,27 +87,27 @@ KOKKOS_FORCEINLINE_FUNCTION auto element(T* cell) {
   return AtomicElementView<T>(cell)();
 }
 
-ATOMICHECK_WAIT(ByLoad, "kokkos", "load", Kokkos::atomic_load(flag) == T(1))
-ATOMICHECK_WAIT(ByAdd, "kokkos", "fetch_add", Kokkos::atomic_fetch_add(flag, T(0)) == T(1))
-ATOMICHECK_WAIT(ByOr, "kokkos", "fetch_or", Kokkos::atomic_fetch_or(flag, T(0)) == T(1))
-ATOMICHECK_WAIT(ByMax, "kokkos", "fetch_max", Kokkos::atomic_fetch_max(flag, T(0)) == T(1))
-ATOMICHECK_WAIT(ByMin, "kokkos", "fetch_min", Kokkos::atomic_fetch_min(flag, T(3)) == T(1))
-ATOMICHECK_WAIT(ByCompareExchange, "kokkos", "compare_exchange",
+ATOMICHECK_WAIT(ByLoad, "kokkos", load, fetch_op, Kokkos::atomic_load(flag) == T(1))
+ATOMICHECK_WAIT(ByAdd, "kokkos", add, fetch_op, Kokkos::atomic_fetch_add(flag, T(0)) == T(1))
+ATOMICHECK_WAIT(ByOr, "kokkos", bit_or, fetch_op, Kokkos::atomic_fetch_or(flag, T(0)) == T(1))
+ATOMICHECK_WAIT(ByMax, "kokkos", max, fetch_op, Kokkos::atomic_fetch_max(flag, T(0)) == T(1))
+ATOMICHECK_WAIT(ByMin, "kokkos", min, fetch_op, Kokkos::atomic_fetch_min(flag, T(3)) == T(1))
+ATOMICHECK_WAIT(ByCompareExchange, "kokkos", compare_exchange, fetch_op,
                 Kokkos::atomic_compare_exchange(flag, T(2), T(3)) == T(1))
-ATOMICHECK_WAIT(ByViewLoad, "view", "load", T(element(flag)) == T(1))
-ATOMICHECK_WAIT(ByViewEqual, "view", "equal", element(flag) == T(1))
-ATOMICHECK_WAIT(ByViewLess, "view", "less", element(flag) < T(2))
-ATOMICHECK_WAIT(ByViewAnd, "view", "and", (element(flag) & T(2)) == 0)
+ATOMICHECK_WAIT(ByViewLoad, "view", load, fetch_op, T(element(flag)) == T(1))
+ATOMICHECK_WAIT(ByViewEqual, "view", equal, peek, element(flag) == T(1))
+ATOMICHECK_WAIT(ByViewLess, "view", less, peek, element(flag) < T(2))
+ATOMICHECK_WAIT(ByViewAnd, "view", bit_and, peek, (element(flag) & T(2)) == 0)
 
 #undef ATOMICHECK_WAIT
 
-#define ATOMICHECK_HANDOVER(NAME, SUBJECT, OPERATION, RELEASE, LOOK, ACQUIRE)           \
-  struct NAME {                                                                         \
-    static constexpr Wait wait{SUBJECT, OPERATION,                                      \
-                               #RELEASE "; while (" #LOOK " == 1) {} " #ACQUIRE, true}; \
-    KOKKOS_FORCEINLINE_FUNCTION static void release(int* request) { RELEASE; }          \
-    KOKKOS_FORCEINLINE_FUNCTION static bool is_set(int* flag) { return (LOOK) != 1; }   \
-    KOKKOS_FORCEINLINE_FUNCTION static void acquire() { ACQUIRE; }                      \
+#define ATOMICHECK_HANDOVER(NAME, SUBJECT, ID, OP, RELEASE, LOOK, ACQUIRE)                        \
+  struct NAME {                                                                                   \
+    static constexpr Wait wait{                                                                   \
+        SUBJECT, {Op::OP, Form::fetch_op}, #RELEASE "; while (" #LOOK " == 1) {} " #ACQUIRE, ID}; \
+    KOKKOS_FORCEINLINE_FUNCTION static void release(int* request) { RELEASE; }                    \
+    KOKKOS_FORCEINLINE_FUNCTION static bool is_set(int* flag) { return (LOOK) != 1; }             \
+    KOKKOS_FORCEINLINE_FUNCTION static void acquire() { ACQUIRE; }                                \
   };
 
 using Release = desul::MemoryOrderRelease;
@@ -116,28 +116,28 @@ using SeqCst = desul::MemoryOrderSeqCst;
 using Device = desul::MemoryScopeDevice;
 
 // clang-format off
-ATOMICHECK_HANDOVER(ByMemoryFence, "kokkos", "memory_fence",
+ATOMICHECK_HANDOVER(ByMemoryFence, "kokkos", "memory_fence", load,
                     Kokkos::memory_fence(); as_volatile(*request) = 1,
                     as_volatile(*flag), Kokkos::memory_fence())
-ATOMICHECK_HANDOVER(ByOneWayFences, "kokkos", "store_and_load_fence",
+ATOMICHECK_HANDOVER(ByOneWayFences, "kokkos", "store_and_load_fence", load,
                     Kokkos::store_fence(); as_volatile(*request) = 1,
                     as_volatile(*flag), Kokkos::load_fence())
-ATOMICHECK_HANDOVER(ByFencedStore, "kokkos", "fenced_store_and_load",
+ATOMICHECK_HANDOVER(ByFencedStore, "kokkos", "fenced_store_and_load", load,
                     Kokkos::memory_fence(); Kokkos::atomic_store(request, 1),
                     Kokkos::atomic_load(flag), Kokkos::memory_fence())
-ATOMICHECK_HANDOVER(ByOrderedStore, "desul", "store_and_load",
+ATOMICHECK_HANDOVER(ByOrderedStore, "desul", "store_and_load", load,
                     desul::atomic_store(request, 1, Release(), Device()),
                     desul::atomic_load(flag, Acquire(), Device()), )
-ATOMICHECK_HANDOVER(ByOrderedAdd, "desul", "fetch_add",
+ATOMICHECK_HANDOVER(ByOrderedAdd, "desul", "fetch_add", add,
                     desul::atomic_fetch_add(request, 1, Release(), Device()),
                     desul::atomic_fetch_add(flag, 0, Acquire(), Device()), )
-ATOMICHECK_HANDOVER(ByOrderedOr, "desul", "fetch_or",
+ATOMICHECK_HANDOVER(ByOrderedOr, "desul", "fetch_or", bit_or,
                     desul::atomic_fetch_or(request, 1, SeqCst(), Device()),
                     desul::atomic_fetch_or(flag, 0, SeqCst(), Device()), )
-ATOMICHECK_HANDOVER(ByOrderedExchange, "desul", "exchange",
+ATOMICHECK_HANDOVER(ByOrderedExchange, "desul", "exchange", exchange,
                     desul::atomic_exchange(request, 1, Release(), Device()),
                     desul::atomic_exchange(flag, 1, Acquire(), Device()), )
-ATOMICHECK_HANDOVER(ByOrderedCompareExchange, "desul", "compare_exchange",
+ATOMICHECK_HANDOVER(ByOrderedCompareExchange, "desul", "compare_exchange", compare_exchange,
                     desul::atomic_compare_exchange(request, 0, 1, Release(), Device()),
                     desul::atomic_compare_exchange(flag, 2, 3, Acquire(), Device()), )
 // clang-format on

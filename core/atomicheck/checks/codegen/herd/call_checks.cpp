@@ -176,7 +176,7 @@ void add_call_checks(Catalog& catalog, const HostAssembly& assembly, const Herd7
       const bool loses = operand == losing_operand;
       if (loses && found.probe.call.op != Op::max) continue;
       Check& check = catalog.emplace_back(found.check);
-      check.id = check.id.with_variant(loses ? "losing/herd7" : "herd7");
+      check.spec = check.spec.with_variant(loses ? "losing/herd7" : "herd7");
       check.run =
           answered([probe = found.probe, text = found.text, isa = assembly.isa, operand, herd7] {
             return ask_about(probe, read_listing(text, isa), Dialect(isa), operand, herd7);

@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "atomicheck/checks/codegen/herd/checks.hpp"
+#include "atomicheck/engine/litmus/search.hpp"
 #include "atomicheck/engine/litmus/tests.hpp"
 
 namespace atomicheck::detail::codegen::herd {
@@ -76,10 +77,9 @@ void add_litmus_checks(Catalog& catalog, const HostAssembly& assembly, const Her
       tests[{test, variant}].at(role) = text;
   }
   for (const auto& [key, threads] : tests) {
-    const CheckId id{assembly.space, "codegen",
-                     "litmus",       litmus::All::tests.at(key.first).name,
-                     "unsigned",     litmus::variant_names.at(key.second)};
-    catalog.push_back({id.with_variant(assembly.name + "/herd7"),
+    const CheckSpec spec = litmus_spec(assembly.space, "codegen", "litmus", key.first,
+                                       static_cast<Variant>(key.second));
+    catalog.push_back({spec.with_variant(assembly.name + "/herd7"),
                        answered([number = key.first, roles = threads, isa = assembly.isa, herd7] {
                          return ask_about(number, roles, Dialect(isa), herd7);
                        })});

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 // A hypervisor moves a host's threads between cores that share a cache and cores that do not, which
-// changes contended rates by a factor for seconds at a time. The time of a meeting tells which.
+// changes contended rates by a factor for seconds at a time. The time of a barrier tells which.
 
 #include <Kokkos_Core.hpp>
 #include <algorithm>
@@ -15,7 +15,7 @@ namespace {
 
 using Host = HostExecution;
 
-struct Meetings {
+struct Barriers {
   static constexpr std::uint32_t rounds = 64;
   static constexpr int spins = 1 << 14;
 
@@ -28,7 +28,7 @@ struct Meetings {
   }
 };
 
-double time_a_meeting() {
+double time_a_barrier() {
   constexpr int tries = 3;  // an interrupt spoils one
   const int threads = Host().concurrency();
   double seconds = HUGE_VAL;
@@ -36,18 +36,18 @@ double time_a_meeting() {
     alignas(cache_line) std::uint32_t line[cache_line / sizeof(std::uint32_t)] = {};
     const Kokkos::Timer timer;
     Kokkos::parallel_for(Kokkos::RangePolicy<Host>(0, threads, Kokkos::ChunkSize(1)),
-                         Meetings{line, static_cast<std::uint32_t>(threads)});
+                         Barriers{line, static_cast<std::uint32_t>(threads)});
     Host().fence();
     seconds = std::min(seconds, timer.seconds());
   }
-  return seconds / Meetings::rounds;
+  return seconds / Barriers::rounds;
 }
 
 }  // namespace
 
-void time_host_meetings(Rows& rows) {
+void time_host_barriers(Rows& rows) {
   for (Row& row : rows) {
-    if (row.name.axis("space") == space_name<Host>()) row.seconds_per_meeting = time_a_meeting;
+    if (row.name.axis("space") == space_name<Host>()) row.barrier_seconds = time_a_barrier;
   }
 }
 

@@ -2,8 +2,8 @@
 #pragma once
 
 // UniqueToken, MemoryPool and the random pools each lend a thread something that no other may have
-// meanwhile. A race reads a shared clock after taking and before giving back, so two loans whose
-// times overlap were held at once.
+// meanwhile. A race reads a shared clock after taking and before giving back, so two acquisitions
+// whose times overlap were held at once.
 
 #include <cstdint>
 #include <optional>
@@ -14,7 +14,7 @@
 
 namespace atomicheck::detail::containers {
 
-struct Loan {
+struct Acquisition {
   // A token, an address, or the first number that a generator drew.
   std::uint64_t start = 0;
   // Bytes of a block, and 1 for the rest. With 0 a call takes no part, or got nothing.
@@ -22,49 +22,53 @@ struct Loan {
   std::uint32_t taken = 0;
   std::uint32_t returned = 0;
 
-  bool overlaps(const Loan& other) const {
+  bool overlaps(const Acquisition& other) const {
     return start < other.start + other.length && other.start < start + length;
   }
 };
 
-// Each of `iterations` takes and gives back `calls` loans, one after another.
-struct LoanRace {
-  Loan* loans;
+// Each of `iterations` takes and gives back `calls` acquisitions, one after another.
+struct AcquisitionRace {
+  Acquisition* acquisitions;
   std::uint32_t* clock;
   int iterations;
   int calls;
 };
 
-// One call of a sequence: takes `loan`, or gives it back.
-struct LoanCall {
+// One call of a sequence: takes `acquisition`, or gives it back.
+struct AcquisitionCall {
   bool takes;
-  Loan loan;
+  Acquisition acquisition;
 };
 
-// Two loans that overlap, and were held at once.
-std::optional<std::pair<Loan, Loan>> held_at_once(std::vector<Loan> loans);
+// Two acquisitions that overlap, and were held at once.
+std::optional<std::pair<Acquisition, Acquisition>> held_at_once(
+    std::vector<Acquisition> acquisitions);
 
-class LoanBench {
+class Acquirer {
  public:
   // A device's thread looks first at the token or state of its number modulo this.
-  static constexpr int device_stock = 4096;
+  static constexpr int device_pool_size = 4096;
 
-  explicit LoanBench(const Site& site) : site_(site), loans_(site), clock_(site), calls_(site) {}
+  explicit Acquirer(const Site& site)
+      : site_(site), acquisitions_(site), clock_(site), calls_(site) {}
 
-  // No more calls than `device_stock` take part on a device, yet four at a time want the same one.
-  std::vector<Loan> contenders() const;
+  // No more calls than `device_pool_size` take part on a device, yet four at a time want the same
+  // one.
+  std::vector<Acquisition> contenders() const;
 
-  // Returns the loans that were made. A `most_holders` of 0 sets no limit.
-  std::vector<Loan> race(const std::vector<Loan>& wanted, int most_holders,
-                         const std::function<void(const LoanRace&)>& launch);
+  // Returns the acquisitions that were made. A `most_holders` of 0 sets no limit.
+  std::vector<Acquisition> race(const std::vector<Acquisition>& wanted, int most_holders,
+                                const std::function<void(const AcquisitionRace&)>& launch);
 
-  Loan call(bool takes, const Loan& loan, const std::function<void(LoanCall*)>& launch);
+  Acquisition call(bool takes, const Acquisition& acquisition,
+                   const std::function<void(AcquisitionCall*)>& launch);
 
  private:
   const Site& site_;
-  Buffer<Loan> loans_;
+  Buffer<Acquisition> acquisitions_;
   Buffer<std::uint32_t> clock_;
-  Buffer<LoanCall> calls_;
+  Buffer<AcquisitionCall> calls_;
 };
 
 enum class TokenKind : std::uint8_t { global, instance, bounded, team };
@@ -74,8 +78,8 @@ class TokenDriver {
   virtual ~TokenDriver() = default;
   // Returns size(). A `max_size` of 0 asks for the default.
   virtual int create(int max_size) = 0;
-  virtual void call(LoanCall* call) = 0;
-  virtual void race(const LoanRace& race) = 0;
+  virtual void call(AcquisitionCall* call) = 0;
+  virtual void race(const AcquisitionRace& race) = 0;
 };
 
 struct PoolSizes {
@@ -95,8 +99,8 @@ class MemoryPoolDriver {
  public:
   virtual ~MemoryPoolDriver() = default;
   virtual void create(const PoolSizes& sizes) = 0;
-  virtual void call(LoanCall* call) = 0;
-  virtual void race(const LoanRace& race) = 0;
+  virtual void call(AcquisitionCall* call) = 0;
+  virtual void race(const AcquisitionRace& race) = 0;
   virtual std::size_t block_size(std::size_t bytes) = 0;
   virtual PoolUsage usage() = 0;
 };
@@ -107,7 +111,7 @@ class RandomPoolDriver {
   virtual void create(std::uint64_t seed, int states) = 0;
   // get_state(state), `count` calls of urand64(), and free_state().
   virtual void draw(int state, std::uint64_t* numbers, int count) = 0;
-  virtual void race(const LoanRace& race) = 0;
+  virtual void race(const AcquisitionRace& race) = 0;
 };
 
 void add_token_checks(Catalog& catalog, const Site& site, TokenKind kind,

@@ -7,59 +7,62 @@
 #include <optional>
 
 #include "atomicheck/backend/trusted.hpp"
+#include "atomicheck/checks/containers/acquisition.hpp"
 #include "atomicheck/checks/containers/kokkos_site.hpp"
-#include "atomicheck/checks/containers/loan.hpp"
 
 namespace atomicheck::detail::containers {
 
-// The fence keeps the second reading ahead of whatever gives the loan back.
-KOKKOS_INLINE_FUNCTION void hold(Loan& loan, std::uint64_t start, std::uint32_t* clock) {
-  loan.start = start;
-  loan.taken = trusted::fetch_add(clock, 1);
+// The fence keeps the second reading ahead of whatever gives the acquisition back.
+KOKKOS_INLINE_FUNCTION void hold(Acquisition& acquisition, std::uint64_t start,
+                                 std::uint32_t* clock) {
+  acquisition.start = start;
+  acquisition.taken = trusted::fetch_add(clock, 1);
   trusted::spin(16);
-  loan.returned = trusted::fetch_add(clock, 1);
+  acquisition.returned = trusted::fetch_add(clock, 1);
   Kokkos::memory_fence();
 }
 
-// Runs a race, or with `call` one call of a sequence. A lender has race(loan, clock) and
+// Runs a race, or with `call` one call of a sequence. A resource has race(acquisition, clock) and
 // call(call).
-template <class Lender>
-struct LoanKernel {
-  Lender lender;
-  LoanRace race;
-  LoanCall* call;
+template <class Resource>
+struct AcquisitionKernel {
+  Resource resource;
+  AcquisitionRace race;
+  AcquisitionCall* call;
 
   KOKKOS_FUNCTION void operator()(int item) const {
     if (call != nullptr) {
-      lender.call(*call);
-    } else if (race.loans[item].length != 0) {
-      lender.race(race.loans[item], race.clock);
+      resource.call(*call);
+    } else if (race.acquisitions[item].length != 0) {
+      resource.race(race.acquisitions[item], race.clock);
     }
   }
 };
 
-template <class Execution, class Lender>
-void launch_loans(const Lender& lender, const LoanRace& race, LoanCall* call = nullptr) {
-  launch_iterations<Execution>(race.iterations, race.calls, LoanKernel<Lender>{lender, race, call});
+template <class Execution, class Resource>
+void launch_acquisitions(const Resource& resource, const AcquisitionRace& race,
+                         AcquisitionCall* call = nullptr) {
+  launch_iterations<Execution>(race.iterations, race.calls,
+                               AcquisitionKernel<Resource>{resource, race, call});
 }
 
-inline constexpr LoanRace one_call{nullptr, nullptr, 1, 1};
+inline constexpr AcquisitionRace one_call{nullptr, nullptr, 1, 1};
 
 template <class Execution, Kokkos::Experimental::UniqueTokenScope Scope>
-struct TokenLender {
+struct TokenResource {
   Kokkos::Experimental::UniqueToken<Execution, Scope> tokens;
 
-  KOKKOS_FUNCTION void call(LoanCall& call) const {
+  KOKKOS_FUNCTION void call(AcquisitionCall& call) const {
     if (call.takes) {
-      call.loan.start = tokens.acquire();
+      call.acquisition.start = tokens.acquire();
     } else {
-      tokens.release(static_cast<int>(call.loan.start));
+      tokens.release(static_cast<int>(call.acquisition.start));
     }
   }
 
-  KOKKOS_FUNCTION void race(Loan& loan, std::uint32_t* clock) const {
+  KOKKOS_FUNCTION void race(Acquisition& acquisition, std::uint32_t* clock) const {
     const Kokkos::Experimental::AcquireUniqueToken<Execution, Scope> token(tokens);
-    hold(loan, token.value(), clock);
+    hold(acquisition, token.value(), clock);
   }
 };
 
@@ -69,72 +72,75 @@ struct TeamTokenKernel {
   using Token = Kokkos::Experimental::AcquireTeamUniqueToken<Policy>;
 
   Kokkos::Experimental::UniqueToken<Execution> tokens;
-  LoanRace race;
+  AcquisitionRace race;
 
   // The last member reports, since the first is the one that acquires.
   KOKKOS_FUNCTION void operator()(const typename Policy::member_type& team) const {
-    Loan& loan = race.loans[team.league_rank()];
-    if (loan.length == 0) return;
+    Acquisition& acquisition = race.acquisitions[team.league_rank()];
+    if (acquisition.length == 0) return;
     const Token token(tokens, team);
-    if (team.team_rank() == team.team_size() - 1) hold(loan, token.value(), race.clock);
+    if (team.team_rank() == team.team_size() - 1) hold(acquisition, token.value(), race.clock);
   }
 };
 
 template <class Execution, TokenKind Kind>
 class KokkosTokens final : public TokenDriver {
   using Scope = Kokkos::Experimental::UniqueTokenScope;
-  using Lender =
-      TokenLender<Execution, Kind == TokenKind::global ? Scope::Global : Scope::Instance>;
-  using Tokens = decltype(Lender::tokens);
+  using Resource =
+      TokenResource<Execution, Kind == TokenKind::global ? Scope::Global : Scope::Instance>;
+  using Tokens = decltype(Resource::tokens);
 
  public:
   int create([[maybe_unused]] int max_size) override {
     if constexpr (Kind >= TokenKind::bounded) {
-      if (max_size != 0) return lender_.emplace(Lender{Tokens(max_size)}).tokens.size();
+      if (max_size != 0) return resource_.emplace(Resource{Tokens(max_size)}).tokens.size();
     }
-    return lender_.emplace(Lender{Tokens()}).tokens.size();
+    return resource_.emplace(Resource{Tokens()}).tokens.size();
   }
 
-  void call(LoanCall* call) override { launch_loans<Execution>(*lender_, one_call, call); }
+  void call(AcquisitionCall* call) override {
+    launch_acquisitions<Execution>(*resource_, one_call, call);
+  }
 
-  void race(const LoanRace& race) override {
+  void race(const AcquisitionRace& race) override {
     if constexpr (Kind == TokenKind::team) {
       using Kernel = TeamTokenKernel<Execution>;
       typename Kernel::Policy policy(race.iterations, Kokkos::AUTO);
       policy.set_scratch_size(0, Kokkos::PerTeam(Kernel::Token::shmem_size()));
-      Kokkos::parallel_for("atomicheck", policy, Kernel{lender_->tokens, race});
+      Kokkos::parallel_for("atomicheck", policy, Kernel{resource_->tokens, race});
       Kokkos::fence();
     } else {
-      launch_loans<Execution>(*lender_, race);
+      launch_acquisitions<Execution>(*resource_, race);
     }
   }
 
  private:
-  std::optional<Lender> lender_;
+  std::optional<Resource> resource_;
 };
 
 template <class Execution>
-struct BlockLender {
+struct BlockResource {
   Kokkos::MemoryPool<Execution> pool;
 
-  KOKKOS_FUNCTION void call(LoanCall& call) const {
+  KOKKOS_FUNCTION void call(AcquisitionCall& call) const {
     if (call.takes) {
-      call.loan.start = reinterpret_cast<std::uintptr_t>(pool.allocate(call.loan.length));
+      call.acquisition.start =
+          reinterpret_cast<std::uintptr_t>(pool.allocate(call.acquisition.length));
     } else {
       // NOLINTNEXTLINE(performance-no-int-to-ptr)
-      pool.deallocate(reinterpret_cast<void*>(static_cast<std::uintptr_t>(call.loan.start)),
-                      call.loan.length);
+      pool.deallocate(reinterpret_cast<void*>(static_cast<std::uintptr_t>(call.acquisition.start)),
+                      call.acquisition.length);
     }
   }
 
-  KOKKOS_FUNCTION void race(Loan& loan, std::uint32_t* clock) const {
-    void* block = pool.allocate(loan.length);
+  KOKKOS_FUNCTION void race(Acquisition& acquisition, std::uint32_t* clock) const {
+    void* block = pool.allocate(acquisition.length);
     if (block == nullptr) {
-      loan.length = 0;
+      acquisition.length = 0;
       return;
     }
-    hold(loan, reinterpret_cast<std::uintptr_t>(block), clock);
-    pool.deallocate(block, loan.length);
+    hold(acquisition, reinterpret_cast<std::uintptr_t>(block), clock);
+    pool.deallocate(block, acquisition.length);
   }
 };
 
@@ -144,30 +150,34 @@ class KokkosMemoryPool final : public MemoryPoolDriver {
 
  public:
   void create(const PoolSizes& sizes) override {
-    lender_.pool = Pool(typename Execution::memory_space(), sizes.total, sizes.min_block,
-                        sizes.max_block, sizes.superblock);
+    resource_.pool = Pool(typename Execution::memory_space(), sizes.total, sizes.min_block,
+                          sizes.max_block, sizes.superblock);
   }
-  void call(LoanCall* call) override { launch_loans<Execution>(lender_, one_call, call); }
-  void race(const LoanRace& race) override { launch_loans<Execution>(lender_, race); }
+  void call(AcquisitionCall* call) override {
+    launch_acquisitions<Execution>(resource_, one_call, call);
+  }
+  void race(const AcquisitionRace& race) override {
+    launch_acquisitions<Execution>(resource_, race);
+  }
   std::size_t block_size(std::size_t bytes) override {
-    return lender_.pool.allocate_block_size(bytes);
+    return resource_.pool.allocate_block_size(bytes);
   }
 
   PoolUsage usage() override {
     typename Pool::usage_statistics statistics{};
-    lender_.pool.get_usage_statistics(statistics);
-    return {lender_.pool.capacity(), statistics.consumed_blocks, statistics.consumed_bytes};
+    resource_.pool.get_usage_statistics(statistics);
+    return {resource_.pool.capacity(), statistics.consumed_blocks, statistics.consumed_bytes};
   }
 
  private:
-  BlockLender<Execution> lender_;
+  BlockResource<Execution> resource_;
 };
 
 // Runs a race, or with `numbers` draws from one state.
 template <class Pool>
 struct RandomKernel {
   Pool pool;
-  LoanRace race;
+  AcquisitionRace race;
   std::uint64_t* numbers = nullptr;
   int count = 0;
   int state = 0;
@@ -177,9 +187,9 @@ struct RandomKernel {
       auto generator = pool.get_state(state);
       for (int i = 0; i < count; ++i) numbers[i] = generator.urand64();
       pool.free_state(generator);
-    } else if (race.loans[item].length != 0) {
+    } else if (race.acquisitions[item].length != 0) {
       auto generator = pool.get_state();
-      hold(race.loans[item], generator.urand64(), race.clock);
+      hold(race.acquisitions[item], generator.urand64(), race.clock);
       pool.free_state(generator);
     }
   }
@@ -200,7 +210,7 @@ class KokkosRandomPool final : public RandomPoolDriver {
     launch_iterations<Execution>(1, 1, RandomKernel<Pool>{pool_, one_call, numbers, count, state});
   }
 
-  void race(const LoanRace& race) override {
+  void race(const AcquisitionRace& race) override {
     launch_iterations<Execution>(race.iterations, race.calls, RandomKernel<Pool>{pool_, race});
   }
 
