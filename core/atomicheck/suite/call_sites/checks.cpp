@@ -40,7 +40,7 @@ using ViewOperators =
                  ViewOperatorSites<long long, int>, ViewOperatorSites<float, double>,
                  ViewOperatorSites<double, int>>>;
 
-using Names = Join<
+using OlderNames = Join<
     OlderNameSites<int>, OlderNameSites<float>,
     List<WeakCompareExchange<int>, WeakCompareExchange<float>, WeakLoop<int>>,
     Further<OlderNameSites<long long>, List<WeakCompareExchange<long long>, WeakLoop<double>>>>;
@@ -84,8 +84,9 @@ void add_lists(Catalog& catalog) {
 void add_call_site_checks(Catalog& catalog) {
   using namespace call_sites;
   add_constant_checks(catalog);
-  add_lists<Uniforms, Waits, Join<Aliases, Reassignments, Volatile, Names, List<Overflow<int>>>,
-            OtherOperands, ViewOperators, Stacks, ReadOnlys>(catalog);
+  add_lists<Uniforms, Waits,
+            Join<Aliases, Reassignments, Volatile, OlderNames, List<Overflow<int>>>, OtherOperands,
+            ViewOperators, Stacks, ReadOnlys>(catalog);
 }
 
 }  // namespace atomicheck::detail
