@@ -16,7 +16,7 @@ KOKKOS_FORCEINLINE_FUNCTION volatile Word& as_volatile(Word& word) {
 // A `Way` has `is_set(flag)`. To hand data over, it also has `release(request)` and `acquire()`.
 template <class Way, class T = int>
 struct Waiting {
-  static constexpr bool hands_data_over = Way::wait.hands_data_over;
+  static constexpr bool hands_data_over = Way::wait.handover != nullptr;
 
   KOKKOS_FORCEINLINE_FUNCTION static bool wait_for_flag(Mailbox<T>& box) {
     const int most_looks = box.most_looks;
