@@ -69,6 +69,8 @@ std::vector<Reservation> Decision::reservations() const {
   add(outcomes[Outcome::inconclusive], "", " inconclusive");
   add(findings.count_notes(Kind::waived), "", " waived");
   add(findings.count_notes(Kind::known_defect), "known defect", "", true);
+  add(std::ranges::count_if(runs.current, &Environment::is_emulated, &Run::environment),
+      "emulated run", "");
   add(findings.count_notes(Kind::shared_gpu), "GPU", " shared by ranks");
   add(findings.count_notes(Kind::slower_with_peer), "slower row", " excused by a peer");
   add(findings.count_notes(Kind::new_atomic), "new atomic", "");

@@ -36,8 +36,9 @@ Policy read_policy(const std::string& path) {
   // More likely a file that lost its requirements than a wish for none.
   if (fields.empty()) throw InputError(path + ": it is empty; for the defaults, write format = 1");
   fields.allow_only({"format", "require_spaces", "require_lanes", "require_tier",
-                     "allow_inconclusive", "allow_uncompared_baseline", "block_slow_paths",
-                     "block_known_defects", "least_slowdown", "machine_slowdown", "waiver"});
+                     "allow_inconclusive", "allow_emulated", "allow_uncompared_baseline",
+                     "block_slow_paths", "block_known_defects", "least_slowdown",
+                     "machine_slowdown", "waiver"});
   Policy policy;
   policy.spaces = fields.optional_texts("require_spaces");
   policy.lanes = fields.optional_texts("require_lanes");
@@ -47,6 +48,7 @@ Policy read_policy(const std::string& path) {
       fields.refuse("require_tier", "the tiers are smoke, release and soak");
   }
   policy.allow_inconclusive = fields.flag("allow_inconclusive");
+  policy.allow_emulated = fields.flag("allow_emulated");
   if (fields.has("block_slow_paths")) policy.block_slow_paths = fields.flag("block_slow_paths");
   policy.allow_uncompared_baseline = fields.flag("allow_uncompared_baseline");
   if (fields.has_flag("block_known_defects")) {

@@ -20,6 +20,7 @@ struct Policy {
   std::vector<std::string> lanes;
   std::string tier;
   bool allow_inconclusive = false;
+  bool allow_emulated = false;
   bool allow_partial = false;  // from the command line
   bool block_slow_paths = true;
   bool allow_uncompared_baseline = false;

@@ -20,6 +20,7 @@ struct Coverage {
   std::size_t checks = 0;
   bool is_whole = true;  // it has every check of its program
   std::set<std::string> passed_spaces;
+  std::set<std::string> emulated_spaces;  // in at least one of the shards
   bool ran_something = false;
   std::optional<Suite> suite;
 };
@@ -53,8 +54,10 @@ Coverage coverage_of(const Group& runs, const TextPool& texts, bool with_spaces)
     coverage.ran_something |= run->ran_something();
     for (const Checked& check : run->checks) {
       ids.insert(check.id);
-      if (with_spaces && check.outcome == Outcome::pass)
-        coverage.passed_spaces.insert(texts.spec(check.id).space);
+      if (!with_spaces) continue;
+      const std::string& space = texts.spec(check.id).space;
+      if (check.outcome == Outcome::pass) coverage.passed_spaces.insert(space);
+      if (!run->environment.emulator_of(space).empty()) coverage.emulated_spaces.insert(space);
     }
   }
   coverage.checks = ids.size();
@@ -125,7 +128,8 @@ std::vector<std::string> judge_requirements(const std::vector<Group>& jobs, cons
                                             const Policy& policy, Findings& findings) {
   const std::vector<Coverage> coverages = coverages_of(jobs, texts, policy);
   const std::string tier = policy.tier.empty() ? "" : " at the " + policy.tier + " tier or above";
-  const auto require = [&](const std::string& subject, const char* what, const auto& is_met_by) {
+  const auto require = [&](const std::string& subject, const char* what, const auto& is_met_by,
+                           const char* hint = "") {
     for (const Coverage& coverage : coverages) {
       if (rank_of_tier(coverage.first->environment.tier) >= rank_of_tier(policy.tier) &&
           coverage.ran_something && is_met_by(coverage)) {
@@ -133,12 +137,21 @@ std::vector<std::string> judge_requirements(const std::vector<Group>& jobs, cons
       }
     }
     findings.block(Kind::required, subject,
-                   fmt::format("there is no complete, unfiltered run of {}{}", what, tier));
+                   fmt::format("there is no complete, unfiltered run of {}{}{}", what, tier, hint));
   };
   for (const std::string& space : policy.spaces) {
-    require("space " + space, "the whole suite on it", [&](const Coverage& coverage) {
-      return is_whole_suite(coverage) && coverage.passed_spaces.contains(space);
-    });
+    const auto is_refused = [&](const Coverage& coverage) {
+      return !policy.allow_emulated && coverage.emulated_spaces.contains(space);
+    };
+    require(
+        "space " + space, "the whole suite on it",
+        [&](const Coverage& coverage) {
+          return is_whole_suite(coverage) && coverage.passed_spaces.contains(space) &&
+                 !is_refused(coverage);
+        },
+        std::ranges::any_of(coverages, is_refused)
+            ? "; an emulated run counts only with allow_emulated"
+            : "");
   }
   for (const std::string& lane : policy.lanes) {
     require("lane " + lane, "it", [&](const Coverage& coverage) {

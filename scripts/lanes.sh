@@ -67,7 +67,7 @@ lane_arm64() {
   check_orders "$build/codegen.json"
   local emulator=qemu-aarch64
   install_packages qemu-user
-  program_arguments=(--timeout 60 --known-defects "$root/scripts/qemu-defects.toml" "${program_arguments[@]}")
+  program_arguments=(--known-defects "$root/scripts/qemu-defects.toml" "${program_arguments[@]}")
   check_foreign_lane arm64 aarch64-linux-gnu -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
     -DCMAKE_CXX_COMPILER="aarch64-linux-gnu-g++-$(gcc_major)" -DCMAKE_CROSSCOMPILING_EMULATOR=$emulator
   check_race_checker

@@ -141,8 +141,9 @@ class Safety {
       verdict = fmt::format("UNDECIDED: {} came to no verdict, such as {}: {}",
                             counted(inconclusive.size(), "check"), example.spec.id(),
                             first_line(example));
-      advise(example.spec.family == "codegen" ? "Read its instructions yourself."
-                                              : "Check again on idle cores.");
+      advise(example.spec.family == "codegen"
+                 ? "Read its instructions yourself."
+                 : "Check again, and " + advice_on_concurrency(example.spec.space) + '.');
     } else if (!missing.empty()) {
       verdict = "PARTLY CHECKED: " + missing;
       advise("Run atomicheck without a filter, on a space with several threads.");

@@ -33,7 +33,7 @@ concept Backend = requires(Memory memory, std::size_t size, Environment& environ
   { B::has_int128 } -> std::convertible_to<bool>;
   { B::work_group_size } -> std::convertible_to<int>;
   { B::has_locks } -> std::convertible_to<bool>;
-  { B::looks_for_a_block } -> std::convertible_to<int>;
+  { B::block_spin_limit } -> std::convertible_to<int>;
   { B::token_search_may_hang } -> std::convertible_to<bool>;
   { B::least_timeout } -> std::convertible_to<double>;
   { B::template has_seq_cst_accesses<int> } -> std::convertible_to<bool>;
@@ -42,6 +42,7 @@ concept Backend = requires(Memory memory, std::size_t size, Environment& environ
 
   B::describe(environment);
   { B::warp_size() } -> std::same_as<int>;
+  { B::has_one_multiprocessor() } -> std::same_as<bool>;
   { B::teams_at_once() } -> std::same_as<int>;
   { B::lacks(memory) } -> std::same_as<std::string>;
   { B::shares_atomics_with_host(memory) } -> std::same_as<bool>;

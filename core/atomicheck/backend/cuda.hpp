@@ -41,6 +41,8 @@ struct CudaBackend : GpuBackend {
     environment.driver = "CUDA " + dotted(driver / 1000, driver % 1000 / 10, driver % 10);
   }
 
+  static bool has_one_multiprocessor() { return attribute(cudaDevAttrMultiProcessorCount) == 1; }
+
   static bool is_device_memory(const void* address) {
     cudaPointerAttributes attributes{};
     if (cudaPointerGetAttributes(&attributes, address) != cudaSuccess) forget_error();

@@ -26,10 +26,15 @@ struct HipBackend : GpuBackend {
     const hipDeviceProp_t& properties = Kokkos::HIP().hip_device_prop();
     environment.device = bus_address();
     environment.gpu = std::string(properties.name) + " (" + properties.gcnArchName + ')';
+    environment.gpu_emulator = loaded_gpu_emulator();
     environment.driver = "HIP " + dotted(driver / 10000000, driver / 100000 % 100, driver % 100000);
   }
 
   static std::string architecture() { return Kokkos::HIP().hip_device_prop().gcnArchName; }
+
+  static bool has_one_multiprocessor() {
+    return attribute(hipDeviceAttributeMultiprocessorCount) == 1;
+  }
 
   static bool is_device_memory(const void* address) {
     hipPointerAttribute_t attributes{};

@@ -56,7 +56,7 @@ struct HostBackend {
   // Whether the locks of Kokkos's lock-based atomics do anything.
   static constexpr bool has_locks = true;
   // How often a block looks for others that have yet to start.
-  static constexpr int looks_for_a_block = 1 << 10;
+  static constexpr int block_spin_limit = 1 << 10;
   // Whether a UniqueToken of few tokens is known to search for ever.
   static constexpr bool token_search_may_hang = false;
   // The seconds that a check needs, whatever its tier.
@@ -70,6 +70,8 @@ struct HostBackend {
   // Adds the GPU, its address and its driver.
   static void describe(Environment& /*environment*/) {}
   static int warp_size() { return Kokkos::TeamPolicy<DefaultExecution>::vector_length_max(); }
+  static bool has_one_multiprocessor() { return false; }
+
   // Bounded only where a few cores stand in for all the threads that Kokkos reports.
   static int teams_at_once() { return INT_MAX; }
   // Why cells cannot live there; empty if they can.

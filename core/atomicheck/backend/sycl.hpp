@@ -25,7 +25,7 @@ struct SyclBackend : HostBackend {
 #ifndef KOKKOS_IMPL_SYCL_DEVICE_GLOBAL_SUPPORTED
   static constexpr bool has_locks = false;
 #endif
-  static constexpr int looks_for_a_block = 1 << 18;  // outlasts the waking of a CPU's thread
+  static constexpr int block_spin_limit = 1 << 18;  // outlasts the waking of a CPU's thread
   static constexpr bool token_search_may_hang = true;
   // The runtime compiles each kernel in the first check that launches it, which can take 30 s.
   static constexpr double least_timeout = 100;
@@ -113,7 +113,7 @@ struct SyclBackend : HostBackend {
       second.store(sign);
       return false;
     }
-    for (int look = 0; look < looks_for_a_block; ++look) {
+    for (int look = 0; look < block_spin_limit; ++look) {
       if (second.load() == sign) return true;
     }
     return false;

@@ -43,8 +43,8 @@ KOKKOS_FORCEINLINE_FUNCTION std::uint32_t fetch_add(std::uint32_t* address, std:
   return DeviceBackend::fetch_add(address, value);
 }
 
-inline constexpr int patient_host_spins = 1 << 19;  // outlasts the waking of a sleeping thread
-inline constexpr int patient_device_spins = HostBackend::looks_for_a_block;
+inline constexpr int host_spin_limit = 1 << 19;  // outlasts the waking of a sleeping thread
+inline constexpr int device_spin_limit = HostBackend::block_spin_limit;
 
 // Counts this thread in, and waits for the rest for at most `spins` looks: nobody promises that
 // they are running.

@@ -146,6 +146,8 @@ int measure(const Rows& rows, const BenchOptions& options, const Environment& en
   catch_interrupts_briefly();
   fmt::print(stderr, "Kokkos {} on {}{}: {} rows\n", environment.kokkos_version, environment.cpu,
              environment.gpu.empty() ? "" : " and " + environment.gpu, rows.size());
+  if (environment.is_emulated())
+    fmt::print(stderr, "These are not the speeds of hardware: {}.\n", environment.emulation_text());
   Recorder shown;
   Recorder saved;
   const Measurements measurements = time_rows(rows, options.budget, shown, saved);

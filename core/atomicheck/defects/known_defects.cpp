@@ -37,19 +37,21 @@ std::optional<Version> version_at(const Fields& fields, std::string_view key) {
 Occurrence read_occurrence(const Fields& fields) {
   fields.allow_only({"checks", "symptoms", "kokkos_from", "kokkos_before", "spaces",
                      "architectures", "compilers", "kokkos_arch", "with_options", "without_options",
-                     "from_source"});
-  return {.checks = fields.pattern("checks"),
-          .symptoms = fields.texts("symptoms"),
-          .kokkos_from = version_at(fields, "kokkos_from"),
-          .kokkos_before = version_at(fields, "kokkos_before"),
-          .spaces = fields.optional_texts("spaces"),
-          .architectures = fields.optional_texts("architectures"),
-          .compilers = fields.optional_texts("compilers"),
-          .kokkos_arch = fields.has("kokkos_arch") ? std::optional(fields.pattern("kokkos_arch"))
-                                                   : std::nullopt,
-          .with_options = fields.optional_texts("with_options"),
-          .without_options = fields.optional_texts("without_options"),
-          .from_source = fields.flag("from_source")};
+                     "emulator", "from_source"});
+  return {
+      .checks = fields.pattern("checks"),
+      .symptoms = fields.texts("symptoms"),
+      .kokkos_from = version_at(fields, "kokkos_from"),
+      .kokkos_before = version_at(fields, "kokkos_before"),
+      .spaces = fields.optional_texts("spaces"),
+      .architectures = fields.optional_texts("architectures"),
+      .compilers = fields.optional_texts("compilers"),
+      .kokkos_arch =
+          fields.has("kokkos_arch") ? std::optional(fields.pattern("kokkos_arch")) : std::nullopt,
+      .with_options = fields.optional_texts("with_options"),
+      .without_options = fields.optional_texts("without_options"),
+      .emulator = fields.has("emulator") ? std::optional(fields.text("emulator")) : std::nullopt,
+      .from_source = fields.flag("from_source")};
 }
 
 Defect read_defect(const Fields& fields) {
@@ -82,6 +84,11 @@ bool admits(const std::vector<std::string>& list, const std::string& item) {
   return list.empty() || std::find(list.begin(), list.end(), item) != list.end();
 }
 
+// A build names its emulator by a command, which may have a path and arguments.
+bool names_emulator(const std::string& command, const std::string& name) {
+  return !command.empty() && command.find(name) != std::string::npos;
+}
+
 bool covers(const Occurrence& occurrence, const Entry& entry, const Environment& environment,
             const Version& kokkos) {
   const auto is_on = [&](const std::string& option) {
@@ -100,6 +107,8 @@ bool covers(const Occurrence& occurrence, const Entry& entry, const Environment&
          admits(occurrence.spaces, entry.spec.space) &&
          admits(occurrence.architectures, environment.architecture) &&
          admits(occurrence.compilers, environment.compiler) &&
+         (!occurrence.emulator ||
+          names_emulator(environment.emulator_of(entry.spec.space), *occurrence.emulator)) &&
          occurrence.checks.matches(entry.spec.id()) &&
          (!occurrence.kokkos_arch || has_arch(*occurrence.kokkos_arch));
 }

@@ -28,7 +28,8 @@ struct Occurrence {
   std::optional<Pattern> kokkos_arch;
   std::vector<std::string> with_options;  // of Kokkos's build
   std::vector<std::string> without_options;
-  bool from_source = false;  // read in Kokkos's source, and not yet seen
+  std::optional<std::string> emulator;  // which ran the check
+  bool from_source = false;             // read in Kokkos's source, and not yet seen
 };
 
 struct Defect : DefectText {

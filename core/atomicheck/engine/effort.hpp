@@ -5,6 +5,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 
 namespace atomicheck::detail {
 
@@ -15,14 +16,20 @@ using Seconds = std::chrono::duration<double>;
 struct Effort {
   int random_cases = 0;
   Seconds race_time{};
-  Seconds patience{};  // how much longer a race goes on while it lacks evidence
-  int evidence = 0;    // how often the negative control must be caught
+  Seconds evidence_timeout{};  // how much longer a race goes on while it lacks evidence
+  int evidence = 0;            // how often the negative control must be caught
   bool every_trial = true;
   Seconds litmus_time{};
-  bool byte_pairs = false;          // every pair of 8-bit values
-  bool tripwires = false;           // their signals would disturb an application or a debugger
-  std::uint64_t broken_rivals = 0;  // a bit for each Op that races must do without
+  bool byte_pairs = false;  // every pair of 8-bit values
+  bool tripwires = false;   // their signals would disturb an application or a debugger
+  std::uint64_t excluded_operations = 0;  // a bit for each Op that races must do without
   Clock::time_point (*now)() = [] { return Clock::now(); };  // tests put in their own
+  const std::function<void()>* on_progress = nullptr;
+
+  // Tells a slow check from one that hangs.
+  void report_progress() const {
+    if (on_progress != nullptr) (*on_progress)();
+  }
 };
 
 inline constexpr Effort smoke_effort{32, Seconds(0), Seconds(0.02), 3, false, Seconds(0.004)};
@@ -32,6 +39,10 @@ inline constexpr Effort soak_effort{20000, Seconds(0.12), Seconds(2), 500,
                                     true,  Seconds(1.2),  true};
 // check_type runs inside an application's own tests.
 inline constexpr Effort user_type_effort{500, Seconds(0.012), Seconds(0.15), 50, true, Seconds(0)};
+
+// A GPU's launch can outlast the whole evidence_timeout, on an emulator or in a debug build. So a
+// race there also goes on until so many rounds in a row have brought no evidence.
+inline constexpr int gpu_rounds_without_evidence = 100;
 
 // Kinds of check that need more or less than a plain race does.
 enum class Workload : std::uint8_t {

@@ -18,27 +18,32 @@ Rounds run_until_evidence(Space& space, const Effort& effort,
                           int least_rounds) {
   Rounds rounds{{}, 0, static_cast<std::uint64_t>(effort.evidence)};
   const auto start = effort.now();
+  const double share = space.evidence_wait_share();
+  const double most_empty_rounds = space.is_gpu() ? share * gpu_rounds_without_evidence : 0;
+  int empty_rounds = 0;
   std::optional<Seconds> give_up;
   for (; !rounds.total.failure; ++rounds.count) {
     const Seconds elapsed = effort.now() - start;
     if (!give_up && rounds.count >= least_rounds && elapsed >= effort.race_time) {
-      give_up = elapsed + space.patience(effort.patience);
+      give_up = elapsed + share * effort.evidence_timeout;
     }
-    if (give_up && (rounds.has_evidence() || elapsed >= *give_up)) break;
+    if (give_up && rounds.has_evidence()) break;
+    if (give_up && elapsed >= *give_up && empty_rounds >= most_empty_rounds) break;
     RoundOutcome outcome = run_round({rounds.count, elapsed, give_up.has_value()});
+    effort.report_progress();
+    empty_rounds = outcome.evidence == 0 ? empty_rounds + 1 : 0;
     rounds.total = {std::move(outcome.failure), rounds.total.evidence + outcome.evidence};
   }
-  space.note_meeting(rounds.total.failure || rounds.has_evidence());
+  space.record_conclusive(rounds.total.failure || rounds.has_evidence());
   return rounds;
 }
 
 Result repeat_kernel(Space& space, int iterations, const Effort& effort,
                      const std::function<std::optional<Result>()>& run_kernel) {
-  const bool is_gpu = space.is_device() && !space.is_cpu_device();
   // The lanes of one core count as one even if no other core runs, which is no evidence.
   const int lanes = space.is_cpu_device() ? space.warp_size() : 1;
-  Effort own = scaled(effort, is_gpu ? Workload::device_kernel : Workload::host_kernel);
-  if (space.usable_threads() < 2) own.race_time = own.patience = {};
+  Effort own = scaled(effort, space.is_gpu() ? Workload::device_kernel : Workload::host_kernel);
+  if (space.usable_threads() < 2) own.race_time = own.evidence_timeout = {};
   if (space.agents() == Space::Agents::one_thread) own.evidence = 0;
   const Rounds rounds = run_until_evidence(space, own, [&](const Round& /*round*/) {
     std::optional<Result> failure = run_kernel();

@@ -37,7 +37,7 @@ struct Rounds {
 };
 
 // Runs rounds until one fails, or until there have been `least_rounds`, effort.race_time is spent
-// and effort.evidence is reached. It waits for the evidence no longer than the space's patience.
+// and effort.evidence is reached. effort.hpp says how long it waits for the evidence.
 Rounds run_until_evidence(Space& space, const Effort& effort,
                           const std::function<RoundOutcome(const Round&)>& run_round,
                           int least_rounds = 1);

@@ -21,7 +21,7 @@ namespace {
 constexpr std::uint64_t before_every_access = ~std::uint64_t{0};
 constexpr int short_patterns = 8;  // all that concern the first three accesses after the first
 constexpr int rival_value_count = 3;
-constexpr int patient_draws = 100;
+constexpr int most_draws_for_retries = 100;
 
 using RivalValues = std::array<Value, rival_value_count>;
 
@@ -35,7 +35,7 @@ class ForcedInterleaving {
       RaceOperands operands(type, call.op, 4, RaceOperands::Order::any, random);
       for (Value& value : values) value = operands.first();
       invocation_ = {call, operands.operand(), values.front()};
-      if (is_exact(values) && (draws >= patient_draws || forces_retries(values))) break;
+      if (is_exact(values) && (draws >= most_draws_for_retries || forces_retries(values))) break;
     }
     // Values go and come back, but never stay.
     for (int i = 0, last = random.below(rival_value_count); i <= std::popcount(pattern); ++i) {

@@ -91,10 +91,13 @@ struct LaunchArguments {
   bool has_two_sides = false;
   NegativeControl control = NegativeControl::none;
   Teams teams;
-  int threads_per_block = 0;  // spreads a small range over a device; 0 leaves that to Kokkos
-  Pause pause;                // before each step
-  Tally* tallies = nullptr;   // one per thread, for launches that cannot reduce
-  std::uint64_t nonce = 0;    // varies the timing from launch to launch
+  // These spread a small range over a device: only the first `threads_per_block` of every
+  // `block_distance` indices take part. With 0 threads, all do.
+  int threads_per_block = 0;
+  int block_distance = largest_block;
+  Pause pause;               // before each step
+  Tally* tallies = nullptr;  // one per thread, for launches that cannot reduce
+  std::uint64_t nonce = 0;   // varies the timing from launch to launch
 };
 
 }  // namespace atomicheck::detail

@@ -26,12 +26,12 @@ class Race {
   Race(const Target& target, Call call, const Effort& effort, Random& random)
       : target_(target),
         call_(call),
-        broken_rivals_(effort.broken_rivals),
+        excluded_operations_(effort.excluded_operations),
         now_(effort.now),
         random_(random) {}
 
-  bool needs_a_broken_rival(const Trial& trial) const {
-    if (broken_rivals_ == 0) return false;
+  bool needs_an_excluded_operation(const Trial& trial) const {
+    if (excluded_operations_ == 0) return false;
     const RaceShape smallest = shape_at(0);
     const Script script = trial.plan(smallest);
     return std::any_of(script.steps.begin(), script.steps.end(), [&](const ScriptCall& step) {
@@ -64,7 +64,7 @@ class Race {
  private:
   RaceShape shape_at(int level) const {
     RaceShape shape(target_, call_, level, random_);
-    shape.broken_rivals = broken_rivals_;
+    shape.excluded_operations = excluded_operations_;
     return shape;
   }
 
@@ -105,7 +105,8 @@ class Race {
   }
 
   void launch(UploadedScript& uploaded, const Script& script, int count) {
-    uploaded.spread_warps(count % 2 == 0);
+    const bool spread = count % 2 == 0;
+    uploaded.spread_warps(spread, placement_);
     const auto start = now_();
     const UploadedScript::Run run = uploaded.run(NegativeControl::none, random_.next());
     const Seconds took = now_() - start;
@@ -116,6 +117,8 @@ class Race {
     }
     most_threads_ = std::max(most_threads_, script.threads);
     most_multiprocessors_ = std::max(most_multiprocessors_, run.multiprocessors);
+    // A GPU deals blocks out in turn, so some distances lead back to the same multiprocessor.
+    if (spread && run.multiprocessors == 1) ++placement_;
 
     // The balance is blind to calls that change nothing, so some histories are read in full.
     const bool read_history = script.oracle == Oracle::balance && script.is_recorded() &&
@@ -143,20 +146,22 @@ class Race {
   }
 
   bool must_span_multiprocessors() const {
-    return target_.space->is_device() && !target_.is_in_one_team();
+    return target_.space->is_device() && !target_.is_in_one_team() &&
+           !target_.space->has_one_multiprocessor();
   }
 
   bool failed() const { return outcome_.failure.has_value(); }
 
   const Target& target_;
   Call call_;
-  std::uint64_t broken_rivals_;
+  std::uint64_t excluded_operations_;
   Clock::time_point (*now_)();
   Random& random_;
   RoundOutcome outcome_;  // of this visit
   std::uint64_t calls_ = 0;
   int most_threads_ = 0;
   int most_multiprocessors_ = 0;
+  int placement_ = 0;
   double best_rate_ = 0;
 };
 
@@ -165,11 +170,12 @@ class Race {
 Result run_trials(const Target& target, Call call, std::vector<Trial> trials, const Effort& effort,
                   Random& random) {
   if (target.threads() < 2) return Result(Outcome::inconclusive, "the space runs only one thread");
-  // Waiting in vain would also use up the patience of the races that follow.
+  // Waiting in vain would also shorten the wait of the races that follow.
   if (target.is_in_one_team() && target.space->is_cpu_device())
     return Result(Outcome::inconclusive, "the device runs a whole team on one core");
   Race race(target, call, effort, random);
-  std::erase_if(trials, [&](const Trial& trial) { return race.needs_a_broken_rival(trial); });
+  std::erase_if(trials,
+                [&](const Trial& trial) { return race.needs_an_excluded_operation(trial); });
   if (trials.empty()) return Result(Outcome::skipped, "its race needs an operation that is broken");
   while (!effort.every_trial && trials.size() > trials_in_a_quick_run) {
     trials.erase(trials.begin() + 1 + random.below(static_cast<int>(trials.size()) - 1));

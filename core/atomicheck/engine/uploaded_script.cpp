@@ -64,9 +64,12 @@ UploadedScript::UploadedScript(const Target& target, const Script& script, const
   }
 }
 
-void UploadedScript::spread_warps(bool spread) {
+void UploadedScript::spread_warps(bool spread, int placement) {
   const bool is_small = target_.space->is_device() && script_.threads <= largest_block;
   arguments_.threads_per_block = spread && is_small ? target_.space->warp_size() : 0;
+  // An odd number of the widest warps, so that all multiples of a warp get their turn.
+  constexpr int step = 5 * 64;
+  arguments_.block_distance = largest_block + placement % largest_block * step % largest_block;
 }
 
 UploadedScript::Run UploadedScript::run(NegativeControl control, std::uint64_t nonce) {

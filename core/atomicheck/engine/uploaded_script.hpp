@@ -24,8 +24,9 @@ class UploadedScript {
   // On a tripwire, every access to a cell takes microseconds, and so does every gap between two.
   UploadedScript(const Target& target, const Script& script, const Tripwire* tripwire = nullptr);
 
-  // Whether later launches of a small range give each warp a block of its own.
-  void spread_warps(bool spread);
+  // Whether later launches of a small range give each warp a block of its own. The distance between
+  // those blocks differs from one `placement` to the next.
+  void spread_warps(bool spread, int placement);
   Run run(NegativeControl control, std::uint64_t nonce);
   Recording last_recording() const;
 

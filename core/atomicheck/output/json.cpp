@@ -58,12 +58,13 @@ void for_each_field(Fields& environment, const Visitor& visit) {
   visit("threads", environment.threads);
 }
 
-// Files of version 0.1 lack these.
+// Older files lack these.
 template <class Fields, class Visitor>
 void for_each_later_field(Fields& environment, const Visitor& visit) {
   visit("ranks_known", environment.ranks_known);
   visit("job", environment.job);
   visit("process", environment.process);
+  visit("gpu_emulator", environment.gpu_emulator);
 }
 
 }  // namespace

@@ -211,6 +211,7 @@ std::string verdict_text(const Report& report) {
   if (verdict.counts.contains(Outcome::known_defect)) {
     text += report.strict ? "; --strict excuses no known defect" : "; known defects are excused";
   }
+  if (report.environment.is_emulated()) text += "; " + report.environment.emulation_text();
   const std::string beyond = beyond_the_lists(report.environment.kokkos_version);
   if (!beyond.empty()) text += "; " + beyond;
   if (!verdict.reason.empty()) text += "; " + verdict.reason;

@@ -28,8 +28,8 @@ std::string Run::build() const {
 }
 
 std::string Run::hardware() const {
-  return fmt::format("{}{}\n{}\n{}\n{}\n", platform(), environment.cpu, environment.gpu,
-                     environment.emulator, environment.threads);
+  return fmt::format("{}{}\n{}\n{}\n{}\n{}\n", platform(), environment.cpu, environment.gpu,
+                     environment.emulator, environment.gpu_emulator, environment.threads);
 }
 
 std::time_t Run::start() const {
@@ -62,7 +62,7 @@ std::string Run::build_text() const {
     parts.push_back(fmt::format("Kokkos {} {}", own.kokkos_version, own.kokkos_devices));
   if (!own.compiler.empty()) parts.push_back(own.compiler + ' ' + own.compiler_version);
   parts.push_back((own.gpu.empty() ? own.architecture : own.gpu) +
-                  (own.emulator.empty() ? "" : " (emulated)"));
+                  (own.is_emulated() ? " (emulated)" : ""));
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 

@@ -62,6 +62,7 @@ std::string environment_text(const Environment& on) {
            {"emulator", on.emulator},
            {"CPU", on.cpu},
            {"GPU", on.gpu},
+           {"GPU emulator", on.gpu_emulator},
            {"driver", on.driver},
            {"threads", threads},
            {"atomicheck", on.atomicheck_version}}) {

@@ -28,7 +28,42 @@ std::string values_of(std::string_view key, const std::string& cpuinfo) {
   return text;
 }
 
+bool is_device_space(const std::string& space) {
+  return space == "cuda" || space == "hip" || space == "sycl";
+}
+
+std::string text_of_file(const char* path) {
+  return (std::ostringstream() << std::ifstream(path).rdbuf()).str();
+}
+
 }  // namespace
+
+const std::string& Environment::emulator_of(const std::string& space) const {
+  return is_device_space(space) && !gpu_emulator.empty() ? gpu_emulator : emulator;
+}
+
+std::string Environment::emulation_text() const {
+  if (!emulator.empty()) return architecture + " is emulated by " + emulator;
+  return gpu_emulator.empty() ? "" : "the GPU is emulated by " + gpu_emulator;
+}
+
+std::string advice_on_concurrency(const std::string& space) {
+  return is_device_space(space)
+             ? "give it a whole device that nothing else uses, with no mask on its compute units, "
+               "and no debugger or profiler that runs kernels one at a time"
+             : "give it at least two threads, and each thread a core that is otherwise idle";
+}
+
+// The runtime reports the hardware that is imitated, so only the preloaded library tells.
+std::string gpu_emulator_named_in(const std::string& maps) {
+  std::istringstream lines(maps);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.substr(line.rfind('/') + 1).starts_with("librocjitsu")) return "rocjitsu";
+  }
+  return {};
+}
+
+std::string loaded_gpu_emulator() { return gpu_emulator_named_in(text_of_file("/proc/self/maps")); }
 
 std::string cpu_named_in(const std::string& cpuinfo) {
   // Arm has numbers, and a model name only where that is the same for all its processors.
@@ -44,8 +79,7 @@ std::string cpu_named_in(const std::string& cpuinfo) {
 void describe_host(Environment& environment) {
   utsname system{};
   uname(&system);
-  const std::string model =
-      cpu_named_in((std::ostringstream() << std::ifstream("/proc/cpuinfo").rdbuf()).str());
+  const std::string model = cpu_named_in(text_of_file("/proc/cpuinfo"));
   environment.atomicheck_version = ATOMICHECK_VERSION;
   environment.architecture = system.machine;
   // The kernel names its own architecture, also to a 32-bit program.

@@ -18,9 +18,10 @@ struct Environment {
   std::string compiler_version;
   std::string compiler_flags;
   std::string architecture;
-  std::string emulator;
+  std::string emulator;  // of the whole program
   std::string cpu;
   std::string gpu;
+  std::string gpu_emulator;
   std::string driver;
   std::string device;
   std::string host;
@@ -35,7 +36,20 @@ struct Environment {
   int process = 0;
   std::map<std::string, int> threads;  // by space
   std::string space_without_locks;     // if there is one; files have `kokkos_options` instead
+
+  // Empty if the execution space ran on hardware.
+  const std::string& emulator_of(const std::string& space) const;
+  bool is_emulated() const { return !emulator.empty() || !gpu_emulator.empty(); }
+  // Such as "the GPU is emulated by rocjitsu". Empty on hardware.
+  std::string emulation_text() const;
 };
+
+// What the user can change when the threads of this execution space do not meet.
+std::string advice_on_concurrency(const std::string& space);
+
+// The emulator of a GPU among the files that the text of /proc/self/maps lists. Empty if none is.
+std::string gpu_emulator_named_in(const std::string& maps);
+std::string loaded_gpu_emulator();
 
 // The processor that the text of /proc/cpuinfo describes. Empty if it names none.
 std::string cpu_named_in(const std::string& cpuinfo);

@@ -10,7 +10,7 @@ namespace {
 
 // Only these show that threads met. A crash, or a failure that is excused, may need no second
 // thread.
-bool shows_meeting(Outcome outcome) {
+bool shows_concurrency(Outcome outcome) {
   return outcome == Outcome::pass || outcome == Outcome::unexposed;
 }
 
@@ -22,6 +22,7 @@ bool is_judged_right(const Entry& entry) {
 }
 
 struct Races {
+  std::string space;
   int met = 0;
   int inconclusive = 0;
 };
@@ -33,7 +34,8 @@ std::map<std::string, Races> count_races(const Report& report) {
     if (!entry.concurrent) continue;
     const auto count_in = [&](const std::string& group) {
       Races& races = groups[entry.spec.space + " in " + group];
-      races.met += shows_meeting(entry.result.outcome) ? 1 : 0;
+      races.space = entry.spec.space;
+      races.met += shows_concurrency(entry.result.outcome) ? 1 : 0;
       races.inconclusive += entry.result.outcome == Outcome::inconclusive ? 1 : 0;
     };
     count_in("the " + entry.spec.family + " checks");
@@ -47,7 +49,8 @@ std::string where_threads_did_not_meet(const Report& report) {
   constexpr int most_inconclusive_for_each_met = 9;
   for (const auto& [group, races] : count_races(report)) {
     if (races.inconclusive <= races.met * most_inconclusive_for_each_met) continue;
-    return (races.met == 0 ? "threads never met on " : "threads almost never met on ") + group;
+    return (races.met == 0 ? "threads never met on " : "threads almost never met on ") + group +
+           ": " + advice_on_concurrency(races.space);
   }
   return {};
 }
@@ -59,9 +62,7 @@ std::string why_no_verdict(const Report& report, const Verdict& verdict) {
   if (verdict.counts.size() == 1 && verdict.counts.contains(Outcome::skipped)) {
     return "every check was skipped: " + report.entries.front().result.message;
   }
-  if (const std::string where = where_threads_did_not_meet(report); !where.empty()) {
-    return where + ": give it at least two threads, and each thread a core that is otherwise idle";
-  }
+  if (std::string where = where_threads_did_not_meet(report); !where.empty()) return where;
   // Someone who selects only observations or known defects has got what they asked for.
   const bool is_selection = (report.partial || report.shard) && report.suite != Suite::user_type &&
                             !verdict.counts.contains(Outcome::inconclusive);

@@ -76,25 +76,24 @@ std::optional<Options> parse_options(int argc, const char* const* argv, const st
       .version = version,
       .footer = "Example: " + help.launcher + options.program + ' ' + help.example + '\n' +
                 help.other_flags + '\n' + exit_codes,
-      .options = {{"--tier", "smoke|release|soak", "How hard to try (default: release)", &tier},
-                  {"--filter", "REGEX", "Run the checks whose id contains a match", &filter},
-                  {"--seed", "N", "Seed of all random values (default: 1)", &seed},
-                  {"--list", "", "Print the ids of the checks, and run none", &options.list},
-                  {"--json", "FILE", "Write the results here; %r stands for the rank", &json},
-                  {"--reproducers", "DIR",
-                   "Write a program and a bug report for each fault that shows", &reproducers},
-                  {"--timeout", "SECONDS",
-                   "Fail a check that takes longer (default: 10, soak or SYCL: 100)", &timeout},
-                  {"--strict", "", "Fail on known defects and inconclusive checks too",
-                   &options.strict},
-                  {"--known-defects", "FILE", "Add the defects listed in this TOML file",
-                   &options.defect_files},
-                  {"--shard", "", "Divide the checks among the ranks of mpirun or srun",
-                   &options.shard},
-                  {"--in-process", "", "Run in one process and with no timeout, for debuggers",
-                   &options.in_process},
-                  {"--verbose", "", "Print every failure, and every check with its evidence",
-                   &options.verbose}},
+      .options =
+          {{"--tier", "smoke|release|soak", "How hard to try (default: release)", &tier},
+           {"--filter", "REGEX", "Run the checks whose id contains a match", &filter},
+           {"--seed", "N", "Seed of all random values (default: 1)", &seed},
+           {"--list", "", "Print the ids of the checks, and run none", &options.list},
+           {"--json", "FILE", "Write the results here; %r stands for the rank", &json},
+           {"--reproducers", "DIR", "Write a program and a bug report for each fault that shows",
+            &reproducers},
+           {"--timeout", "SECONDS",
+            "Fail a check that makes no progress for so long (default: 10 or more)", &timeout},
+           {"--strict", "", "Fail on known defects and inconclusive checks too", &options.strict},
+           {"--known-defects", "FILE", "Add the defects listed in this TOML file",
+            &options.defect_files},
+           {"--shard", "", "Divide the checks among the ranks of mpirun or srun", &options.shard},
+           {"--in-process", "", "Run in one process and with no timeout, for debuggers",
+            &options.in_process},
+           {"--verbose", "", "Print every failure, and every check with its evidence",
+            &options.verbose}},
       .last_value_wins = true,
       .extras = &extras};
   if (!parse_command_line(command_line, argc, argv)) return std::nullopt;
@@ -109,6 +108,7 @@ std::optional<Options> parse_options(int argc, const char* const* argv, const st
   if (rank.count > 1 && options.reproducers == reproducers) {
     options.reproducers += "/rank-" + std::to_string(rank.index);
   }
+  options.is_timeout_given = timeout.has_value();
   options.timeout = timeout.value_or(std::max(settings_of(options.tier).timeout, least_timeout));
   if (!(options.timeout > 0 && options.timeout <= longest_timeout)) {
     throw InputError("--timeout: give more than 0 and at most 86400 seconds");

@@ -27,6 +27,7 @@ struct Options {
   std::string filter;
   std::uint64_t seed = 1;
   double timeout = 0;
+  bool is_timeout_given = false;  // otherwise it grows with the slowdown of the device
   std::string json;
   std::string reproducers;
   std::vector<std::string> defect_files;

@@ -45,8 +45,8 @@ void Progress::begin(const Environment& environment) {
                     environment.compiler, environment.compiler_version, environment.tier,
                     environment.seed));
   std::string machine = environment.cpu;
-  if (!environment.emulator.empty()) machine += ", emulating " + environment.architecture;
   if (!environment.gpu.empty()) machine += ", " + environment.gpu;
+  if (environment.is_emulated()) machine += "; " + environment.emulation_text();
   for (const auto& [space, threads] : environment.threads) {
     machine += fmt::format("; {}: {} thread{}", space, threads, threads == 1 ? "" : "s");
   }

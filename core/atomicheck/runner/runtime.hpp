@@ -24,14 +24,20 @@ void stop_kokkos();
 // The seconds that a check on this backend needs, whatever its tier.
 double least_timeout();
 
+// How many times longer than on a slow processor a small fixed kernel takes, and at least 1.
+// Kokkos must be running.
+double measure_slowdown();
+
 // The same as data, so that a program which runs no kernel need not link Kokkos.
 struct Runtime {
   Environment (*describe)() = nullptr;
   void (*start)(std::vector<std::string> flags, Environment& environment) = nullptr;
   void (*stop)() = nullptr;
   double (*least_timeout)() = [] { return 0.0; };
+  double (*measure_slowdown)() = [] { return 1.0; };
 };
 
-inline constexpr Runtime kokkos_runtime{describe_build, start_kokkos, stop_kokkos, least_timeout};
+inline constexpr Runtime kokkos_runtime{describe_build, start_kokkos, stop_kokkos, least_timeout,
+                                        measure_slowdown};
 
 }  // namespace atomicheck::detail

@@ -72,14 +72,14 @@ Session::Session(const Catalog& catalog, const Options& options)
 bool Session::has_stopped() const { return !report_.error.empty() || interruption() != 0; }
 
 // Ranks must keep to one order, and the checks of a planted fault are all meant to fail.
-bool Session::finds_rivals() const {
+bool Session::excludes_broken_operations() const {
   return report_.suite == Suite::full || report_.suite == Suite::short_type_list;
 }
 
 std::optional<Entry> Session::judge(std::size_t index) {
   if (has_stopped()) return std::nullopt;
   const Check& check = catalog_[index];
-  const std::uint64_t without = check.concurrent ? broken_rivals_.of(check.spec) : 0;
+  const std::uint64_t without = check.concurrent ? broken_operations_.of(check.spec) : 0;
 
   const auto start = Clock::now();
   std::optional<Result> result;
@@ -93,31 +93,31 @@ std::optional<Entry> Session::judge(std::size_t index) {
   }
   if (!result) return std::nullopt;
   result->seconds = Seconds(Clock::now() - start).count();
-  if (without != 0) result->facts["without"] = BrokenRivals::names_in(without);
+  if (without != 0) result->facts["without"] = BrokenOperations::names_in(without);
 
   Entry entry{check.spec, check.column, check.concurrent, *result};
   defects_.explain(entry, report_.environment);
   judged_.insert(index);
-  if (finds_rivals()) broken_rivals_.note(entry);
+  if (excludes_broken_operations()) broken_operations_.note(entry);
   return entry;
 }
 
-// A rival that is left out has a failure of its own in this run, so no fault goes unreported.
-std::optional<Entry> Session::judge_without_broken_rivals(std::size_t index) {
+// An operation that is left out has a failure of its own in this run, so no fault goes unreported.
+std::optional<Entry> Session::judge_without_broken_operations(std::size_t index) {
   const CheckSpec& spec = catalog_[index].spec;
   std::optional<Entry> entry;
   if (auto early = judged_early_.extract(index)) entry = std::move(early.mapped());
   if (!entry) entry = judge(index);
-  if (!entry || !may_be_a_rivals_fault(*entry) || !finds_rivals()) return entry;
-  judge_rivals_early(spec);
-  if (!broken_rivals_.could_explain(*entry)) return entry;
+  if (!entry || !failed_in_mixed_race(*entry) || !excludes_broken_operations()) return entry;
+  judge_other_operations_early(spec);
+  if (!broken_operations_.could_explain(*entry)) return entry;
   std::optional<Entry> again = judge(index);
   return again ? again : entry;
 }
 
-void Session::judge_rivals_early(const CheckSpec& spec) {
+void Session::judge_other_operations_early(const CheckSpec& spec) {
   for (std::size_t index = 0; index < catalog_.size(); ++index) {
-    if (!speaks_for_rival(catalog_[index].spec, spec) || judged_.contains(index)) continue;
+    if (!checks_an_operation_of(catalog_[index].spec, spec) || judged_.contains(index)) continue;
     if (std::optional<Entry> entry = judge(index)) judged_early_.emplace(index, std::move(*entry));
   }
 }
@@ -125,7 +125,7 @@ void Session::judge_rivals_early(const CheckSpec& spec) {
 std::optional<Result> Session::run(std::size_t index) {
   if (has_stopped()) return std::nullopt;
   progress_.starting(catalog_[index], planned_);
-  std::optional<Entry> entry = judge_without_broken_rivals(index);
+  std::optional<Entry> entry = judge_without_broken_operations(index);
   if (!entry) return std::nullopt;
   progress_.finished(*entry, report_.environment);
   Result result = entry->result;
@@ -160,7 +160,7 @@ int Session::finish() {
   const std::string collision = file_.set_aside_if_taken();
   if (!collision.empty()) report_.error = collision;
   record_extent();
-  // GoogleTest's filter, or an early end, can keep a broken rival from its turn.
+  // GoogleTest's filter, or an early end, can keep a broken operation from its turn.
   for (auto& [index, entry] : judged_early_) {
     if (entry.result.outcome == Outcome::fail) keep(index, std::move(entry));
   }

@@ -11,7 +11,7 @@
 #include "atomicheck/defects/known_defects.hpp"
 #include "atomicheck/engine/check.hpp"
 #include "atomicheck/results/report.hpp"
-#include "atomicheck/runner/broken_rivals.hpp"
+#include "atomicheck/runner/broken_operations.hpp"
 #include "atomicheck/runner/options.hpp"
 #include "atomicheck/runner/output_file.hpp"
 #include "atomicheck/runner/progress.hpp"
@@ -39,11 +39,11 @@ class Session {
   int finish();
 
  private:
-  bool finds_rivals() const;
+  bool excludes_broken_operations() const;
   void record_extent();
   std::optional<Entry> judge(std::size_t index);
-  std::optional<Entry> judge_without_broken_rivals(std::size_t index);
-  void judge_rivals_early(const CheckSpec& spec);
+  std::optional<Entry> judge_without_broken_operations(std::size_t index);
+  void judge_other_operations_early(const CheckSpec& spec);
   void keep(std::size_t index, Entry entry);
 
   const Catalog& catalog_;
@@ -54,7 +54,7 @@ class Session {
   std::optional<Supervisor> supervisor_;
   Progress progress_;
   int planned_ = 0;
-  BrokenRivals broken_rivals_;
+  BrokenOperations broken_operations_;
   std::set<std::size_t> judged_;
   std::map<std::size_t, Entry> judged_early_;  // until their turn comes
   std::map<std::size_t, std::size_t> entry_of_check_;

@@ -13,23 +13,40 @@
 #include "atomicheck/runner/worker.hpp"
 
 namespace atomicheck::detail {
+namespace {
+
+constexpr Seconds between_progress_reports{0.1};
+
+}  // namespace
 
 Supervisor::~Supervisor() {
   if (started_here_) options_.runtime.stop();
   if (worker_) stop_worker(*worker_);
 }
 
-Result Supervisor::perform(Request request) const {
+Result Supervisor::perform(Request request, const std::function<void()>* on_progress) const {
   Effort effort = options_.effort();
-  effort.broken_rivals = request.broken_rivals;
+  effort.on_progress = on_progress;
+  effort.excluded_operations = request.excluded_operations;
   return catalog_[request.index].perform(effort, options_.seed);
 }
 
+// Before its result, a check sends numbers. Each says that it is making progress, and by which
+// factor the timeout grows on this device.
 void Supervisor::serve(Channel& channel) const {
+  const double slowdown = options_.is_timeout_given ? 1 : options_.runtime.measure_slowdown();
+  Clock::time_point last_report;
+  const std::function<void()> report_progress = [&] {
+    if (Clock::now() - last_report < between_progress_reports) return;
+    channel.send(Json(slowdown).dump());
+    last_report = Clock::now();
+  };
   while (const auto line = channel.receive()) {
     Request request;
-    std::istringstream(*line) >> request.index >> request.broken_rivals;
-    channel.send(text_of(perform(request)));
+    std::istringstream(*line) >> request.index >> request.excluded_operations;
+    last_report = slowdown > 1 ? Clock::time_point() : Clock::now();
+    report_progress();
+    channel.send(text_of(perform(request, &report_progress)));
   }
 }
 
@@ -51,7 +68,7 @@ std::optional<Result> Supervisor::run(Request request) {
   if (started_here_) return run_here(request);
   std::optional<Result> result = run_in_worker(request);
   // A race that was suspended has spent its time without running.
-  if (result && result->outcome == Outcome::inconclusive && worker_->channel().was_suspended()) {
+  if (result && result->outcome == Outcome::inconclusive && was_suspended_) {
     return run_in_worker(request);
   }
   return result;
@@ -67,17 +84,24 @@ Result Supervisor::run_here(Request request) const {
 }
 
 std::optional<Result> Supervisor::run_in_worker(Request request) {
-  const double timeout = options_.timeout * catalog_[request.index].timeout_share;
-  worker_->channel().send(fmt::format("{} {}", request.index, request.broken_rivals));
-  if (const auto reply = worker_->channel().receive(Seconds(timeout))) {
-    std::fputs(worker_->take_errors().c_str(), stderr);
-    return Json::parse(*reply).get<Result>();
+  const double least_timeout = options_.timeout * catalog_[request.index].timeout_share;
+  double timeout = least_timeout;
+  was_suspended_ = false;
+  worker_->channel().send(fmt::format("{} {}", request.index, request.excluded_operations));
+  while (const auto line = worker_->channel().receive(Seconds(timeout))) {
+    was_suspended_ |= worker_->channel().was_suspended();
+    const Json reply = Json::parse(*line);
+    if (!reply.is_number()) {
+      std::fputs(worker_->take_errors().c_str(), stderr);
+      return reply.get<Result>();
+    }
+    timeout = least_timeout * reply.get<double>();
   }
   const std::unique_ptr<Child> lost = std::move(worker_);
   if (interruption() != 0) return std::nullopt;
   if (lost->channel().is_closed()) return failure("crash", "crashed: " + describe_crash(*lost));
   if (lost->is_stopped()) throw MachineError("a signal stopped the worker, and none continued it");
-  return failure("hang", fmt::format("hung: no result after {} s", timeout));
+  return failure("hang", fmt::format("hung: no progress for {:.4g} s", timeout));
 }
 
 }  // namespace atomicheck::detail

@@ -18,8 +18,8 @@ namespace atomicheck::detail {
 class Supervisor {
  public:
   struct Request {
-    std::size_t index = 0;            // in the catalog
-    std::uint64_t broken_rivals = 0;  // as in Effort
+    std::size_t index = 0;                  // in the catalog
+    std::uint64_t excluded_operations = 0;  // as in Effort
   };
 
   Supervisor(const Catalog& catalog, const Options& options, Environment& environment)
@@ -35,7 +35,7 @@ class Supervisor {
   std::optional<Result> run(Request request);
 
  private:
-  Result perform(Request request) const;
+  Result perform(Request request, const std::function<void()>* on_progress = nullptr) const;
   Result run_here(Request request) const;
   std::optional<Result> run_in_worker(Request request);
   void serve(Channel& channel) const;
@@ -45,6 +45,7 @@ class Supervisor {
   Environment& environment_;
   std::unique_ptr<Child> worker_;
   bool started_here_ = false;
+  bool was_suspended_ = false;  // during the last check
 };
 
 }  // namespace atomicheck::detail

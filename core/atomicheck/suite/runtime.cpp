@@ -9,9 +9,19 @@
 #include <cstdlib>
 
 #include "atomicheck/backend/describe_backend.hpp"
+#include "atomicheck/backend/trusted.hpp"
+#include "atomicheck/engine/effort.hpp"
 #include "atomicheck/support/input_error.hpp"
 
 namespace atomicheck::detail {
+
+struct LoadRepeatedly {
+  const std::uint32_t* word;
+
+  KOKKOS_FUNCTION void operator()(int /*index*/) const {
+    for (int load = 0; load < 64; ++load) trusted::load(word);
+  }
+};
 
 Environment describe_build() {
   Environment environment = describe_configuration();
@@ -45,6 +55,20 @@ void start_kokkos(std::vector<std::string> flags, Environment& environment) {
 }
 
 double least_timeout() { return DeviceBackend::least_timeout; }
+
+double measure_slowdown() {
+  constexpr Seconds on_a_slow_processor{0.001};
+  const Kokkos::View<std::uint32_t> word("atomicheck::word");
+  // The first launch also loads the kernel, and any may be interrupted.
+  Seconds fastest = Seconds::max();
+  for (int launch = 0; launch < 3; ++launch) {
+    const auto start = Clock::now();
+    Kokkos::parallel_for("atomicheck::slowdown", 4096, LoadRepeatedly{word.data()});
+    Kokkos::fence();
+    fastest = std::min<Seconds>(fastest, Clock::now() - start);
+  }
+  return std::max(fastest / on_a_slow_processor, 1.0);
+}
 
 void stop_kokkos() {
   if (!Kokkos::is_finalized()) Kokkos::finalize();

@@ -142,8 +142,8 @@ class TypeRun {
 
     Effort effort = user_type_effort;
     effort.tripwires = has_own && options_.single_step;
-    effort.broken_rivals = ~std::uint64_t{0};
-    for (const UserCall& call : group) effort.broken_rivals &= ~bit_of(call.call.op);
+    effort.excluded_operations = ~std::uint64_t{0};
+    for (const UserCall& call : group) effort.excluded_operations &= ~bit_of(call.call.op);
     for (Check& check : catalog) {
       name_as_user_does(check.spec, *std::ranges::find(group, check.spec.call, &UserCall::name));
       if (check.may_crash) check.skip_reason = "that could crash your program";

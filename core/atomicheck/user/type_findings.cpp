@@ -57,7 +57,7 @@ std::string unmet_requirement(const TypeFindings& findings) {
     if (entry.result.outcome == Outcome::inconclusive && entry.spec.family == "contention" &&
         entry.spec.variant.empty() && is_required(entry.spec.call)) {
       return "threads almost never met on " + entry.spec.space + " in the races of " +
-             entry.spec.call + ": give it at least two threads, each with an idle core";
+             entry.spec.call + ": " + advice_on_concurrency(entry.spec.space);
     }
   }
   return {};

@@ -31,10 +31,32 @@ TEST(Evidence, TheLoopSpendsItsTimeAndThenWaitsOnlyForEvidence) {
   EXPECT_EQ(late.result("met").outcome, Outcome::pass);
 
   const Rounds never = rounds_with(INT_MAX);
-  EXPECT_NEAR(never.count, 5120, 2);  // and 0.5 s of patience
+  EXPECT_NEAR(never.count, 5120, 2);  // and 0.5 s of waiting
   EXPECT_EQ(never.result("met").outcome, Outcome::inconclusive);
   EXPECT_EQ(never.result("met").message, "met 0 times, and a pass needs 50");
   EXPECT_NEAR(rounds_with(INT_MAX).count, 2620, 2) << "the next check gives up sooner";
+}
+
+TEST(Evidence, AGpuGetsItsRoundsHoweverLongTheyTake) {
+  int reports = 0;
+  const std::function<void()> count_report = [&] { ++reports; };
+  Effort slow = release_effort;
+  slow.on_progress = &count_report;
+  slow.now = [] {
+    static Clock::time_point time;
+    return time += std::chrono::seconds(1);
+  };
+  const auto rounds_on = [&](Space::Agents agents, int rounds_per_evidence) {
+    FakeSpace space(agents);
+    return run_until_evidence(space, slow, [&](const Round& round) {
+      return RoundOutcome{std::nullopt, (round.index + 1) % rounds_per_evidence == 0 ? 1U : 0U};
+    });
+  };
+  const Rounds seldom = rounds_on(Space::Agents::device_threads, 90);
+  EXPECT_TRUE(seldom.has_evidence());
+  EXPECT_EQ(reports, seldom.count);
+  EXPECT_EQ(rounds_on(Space::Agents::device_threads, INT_MAX).count, 100);
+  EXPECT_FALSE(rounds_on(Space::Agents::host_threads, 90).has_evidence());
 }
 
 TEST(Evidence, OneShortIsInconclusiveAndAFailureNeedsNone) {
@@ -66,6 +88,9 @@ struct Threads {
   bool subject_is_atomic = true;
   bool miss_a_barrier = false;
   std::uint64_t multiprocessors = 0b101;
+  // If set, blocks of this size are dealt out in turn to so many multiprocessors instead.
+  int block_size = 0;
+  int multiprocessor_count = 0;
 };
 
 class RaceEvidence : public ::testing::Test {
@@ -74,6 +99,7 @@ class RaceEvidence : public ::testing::Test {
                      int lanes = 32) {
     FakeSpace space(agents);
     space.lanes = lanes;
+    space.multiprocessors = behaviour.multiprocessor_count;
     threads = behaviour;
     Target target = sample_targets().at(2);
     target.space = &space;
@@ -98,7 +124,14 @@ class RaceEvidence : public ::testing::Test {
           old + static_cast<const int*>(arguments.operands)[index];
       static_cast<int*>(arguments.returned)[index] = old;
     }
-    return {0, threads.miss_a_barrier ? 1U : 0U, threads.multiprocessors};
+    return {0, threads.miss_a_barrier ? 1U : 0U, multiprocessors_of(arguments)};
+  }
+
+  static std::uint64_t multiprocessors_of(const LaunchArguments& arguments) {
+    if (threads.block_size == 0) return threads.multiprocessors;
+    const int second_block =
+        arguments.threads_per_block == 0 ? 0 : arguments.block_distance / threads.block_size;
+    return 1U | 1U << second_block % threads.multiprocessor_count;
   }
 
   static inline Threads threads;
@@ -125,6 +158,16 @@ TEST_F(RaceEvidence, OnADeviceItMustSpanSeveralWarpsAndMultiprocessors) {
   EXPECT_EQ(on_one.outcome, Outcome::inconclusive);
   EXPECT_THAT(on_one.message, ::testing::HasSubstr("several multiprocessors"));
   EXPECT_EQ(race(device, {.multiprocessors = 0b100}, true).outcome, Outcome::pass);
+}
+
+TEST_F(RaceEvidence, BlocksArePlacedToMeetOnAnyNumberOfMultiprocessors) {
+  for (int size = 64; size <= largest_block; size *= 2) {
+    for (int count = 1; count <= 16; ++count) {
+      const Threads gpu{.block_size = size, .multiprocessor_count = count};
+      EXPECT_EQ(race(Space::Agents::device_threads, gpu).outcome, Outcome::pass)
+          << "blocks of " << size << " on " << count;
+    }
+  }
 }
 
 // What the fake litmus kernel reports of store buffering.

@@ -24,6 +24,7 @@ class FakeSpace : public Space {
 
   int concurrency() const override { return is_device() ? 256 : 2; }
   int warp_size() const override { return is_device() ? lanes : 1; }
+  bool has_one_multiprocessor() const override { return multiprocessors == 1; }
   std::byte* tables(Memory memory, std::size_t size) override { return host_.tables(memory, size); }
   std::byte* cells(Memory memory, std::size_t size) override { return host_.cells(memory, size); }
   void upload(std::byte* to, std::span<const std::byte> from) override { host_.upload(to, from); }
@@ -37,6 +38,7 @@ class FakeSpace : public Space {
   int count_without_atomics(int iterations) override { return iterations - lost_updates; }
 
   int lanes = 32;
+  int multiprocessors = 2;
   int lost_updates = 0;
 
  private:

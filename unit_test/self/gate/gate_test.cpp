@@ -35,6 +35,21 @@ TEST(Gate, OnlyTheWholeSuiteMeetsASpaceOrATier) {
   expect_gate({{whole}, {}, "require_spaces = 'cuda'"}, 1, "space cuda");
 }
 
+TEST(Gate, AnEmulatedSpaceMeetsAPolicyOnlyIfThatAllowsIt) {
+  const Json real =
+      with(results({passing, check("hip/values/kokkos/min/long", "pass")}), "/suite_checks", 2);
+  const Json gpu = with(real, "/environment/gpu_emulator", "rocjitsu");
+  const Json all = with(real, "/environment/emulator", "qemu-aarch64");
+  const std::string hip = "require_spaces = 'hip'\n";
+  expect_gate({{real}, {}, hip}, 0, "0 benchmark rows; no baseline");
+  expect_gate({{gpu}, {}, hip}, 1, "counts only with allow_emulated");
+  expect_gate({{gpu}, {}, hip + "allow_emulated = true"}, 0, "1 emulated run");
+  expect_gate({{gpu, real}, {}, hip}, 0, "1 emulated run");
+  expect_gate({{gpu}, {}, release_policy}, 0, "1 emulated run");
+  expect_gate({{all}, {}, release_policy}, 1, "counts only with allow_emulated");
+  expect_gate({{all}, {}, release_policy + "allow_emulated = true"}, 0, "1 emulated run");
+}
+
 TEST(Gate, ALaneMayHaveTheShortTypeListOrOnlyInstructions) {
   const Json lane = with(results({passing}), "/environment/lane", "i386");
   const std::string policy = "require_lanes = 'i386'";

@@ -24,6 +24,8 @@ struct Circumstances {
   std::string id = "cuda/values/kokkos/min/long";
   std::string symptom = "crash";
   std::string version = "4.5.1";
+  std::string emulator = {};
+  std::string gpu_emulator = {};
 };
 
 Result explained(const std::string& toml, const Circumstances& circumstances = {}) {
@@ -31,6 +33,8 @@ Result explained(const std::string& toml, const Circumstances& circumstances = {
   defects.add(toml, "site.toml");
   Environment environment;
   environment.kokkos_version = circumstances.version;
+  environment.emulator = circumstances.emulator;
+  environment.gpu_emulator = circumstances.gpu_emulator;
   environment.architecture = "x86_64";
   environment.compiler = "NVIDIA";
   environment.kokkos_options = "LIBDL;COMPLEX_ALIGN";
@@ -66,6 +70,18 @@ TEST(KnownDefects, EveryConditionNarrows) {
   }
   EXPECT_EQ(explained(where, {.symptom = "wrong-value"}).outcome, Outcome::fail);
   EXPECT_EQ(explained(where, {.id = "x/cuda/values/kokkos/min/long"}).outcome, Outcome::fail);
+}
+
+TEST(KnownDefects, AnEmulatorsFaultExcusesOnlyWhatItRan) {
+  const std::string any = head + "checks = '.*'\nsymptoms = ['crash']\n";
+  const std::string of_gpu = any + "emulator = 'rocjitsu'";
+  const std::string on_host = "openmp/values/kokkos/min/long";
+  EXPECT_EQ(explained(of_gpu, {.gpu_emulator = "rocjitsu"}).outcome, Outcome::known_defect);
+  EXPECT_EQ(explained(of_gpu).outcome, Outcome::fail);
+  EXPECT_EQ(explained(of_gpu, {.id = on_host, .gpu_emulator = "rocjitsu"}).outcome, Outcome::fail);
+  const Circumstances qemu{.id = on_host, .emulator = "/usr/bin/qemu-aarch64 -cpu max"};
+  EXPECT_EQ(explained(of_gpu, qemu).outcome, Outcome::fail);
+  EXPECT_EQ(explained(any + "emulator = 'qemu-aarch64'", qemu).outcome, Outcome::known_defect);
 }
 
 TEST(KnownDefects, OneThatWasOnlyReadInTheSourceSaysSo) {

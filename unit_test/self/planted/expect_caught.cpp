@@ -20,8 +20,8 @@ namespace {
 constexpr int attempts = 8;
 constexpr int exit_skipped = 77;
 constexpr bool is_sycl = std::string_view(ATOMICHECK_DEFAULT_SPACE) == "sycl";
-// A SYCL runtime compiles a kernel at its first launch.
-constexpr const char* timeout = is_sycl ? "100" : "5";
+// An emulator or a SYCL runtime needs more, and only the program can tell how much.
+constexpr bool has_short_timeout = !is_sycl && std::string_view(ATOMICHECK_DEFAULT_SPACE) != "hip";
 
 class Tally {
  public:
@@ -87,9 +87,16 @@ int expect_caught(const std::vector<std::string>& words) {
   Tally tally({words.begin() + 2, words.end()});
   const Folder folder;
   for (int seed = 1; seed <= attempts && (seed == 1 || !tally.survivors().empty()); ++seed) {
-    run({words[0], "--timeout", timeout, "--json", folder / "r.json", "--filter",
-         "^\\w+/" + words[1] + '/', "--seed", std::to_string(seed),
-         "--gtest_filter=" + (seed == 1 ? "*" : tally.survivors())});
+    std::vector<std::string> command{words[0],
+                                     "--json",
+                                     folder / "r.json",
+                                     "--filter",
+                                     "^\\w+/" + words[1] + '/',
+                                     "--seed",
+                                     std::to_string(seed),
+                                     "--gtest_filter=" + (seed == 1 ? "*" : tally.survivors())};
+    if (has_short_timeout) command.emplace_back("--timeout=5");
+    run(command);
     const nlohmann::json results = folder.json("r.json");
     if (results.at("complete") != true) tally.complain("a run was incomplete");
     for (const nlohmann::json& check : results.at("checks")) tally.add(check);

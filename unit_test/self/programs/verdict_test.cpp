@@ -57,6 +57,32 @@ TEST(Verdict, EachParallelSpaceMustSeeItsThreadsMeet) {
   EXPECT_EQ(code_of({met, racing("serial", Outcome::skipped)}), exit_pass);
 }
 
+TEST(Verdict, ItsAdviceSuitsTheSpace) {
+  const auto reason = [](const char* space) {
+    return verdict_of(report_of({racing(space, Outcome::inconclusive)})).reason;
+  };
+  EXPECT_TRUE(reason("openmp").ends_with("a core that is otherwise idle"));
+  EXPECT_NE(reason("hip").find("a whole device"), std::string::npos);
+  EXPECT_EQ(reason("hip").find("core"), std::string::npos);
+}
+
+TEST(Verdict, ItNamesAnEmulator) {
+  Report report = report_of({racing("hip", Outcome::pass)});
+  report.environment.architecture = "arm64";
+  EXPECT_EQ(verdict_text(report).find("emulated"), std::string::npos);
+  report.environment.gpu_emulator = "rocjitsu";
+  EXPECT_TRUE(verdict_text(report).ends_with("; the GPU is emulated by rocjitsu\n"));
+  report.environment.emulator = "qemu-aarch64";
+  EXPECT_TRUE(verdict_text(report).ends_with("; arm64 is emulated by qemu-aarch64\n"));
+}
+
+TEST(Verdict, AnEmulatedGpuIsKnownByItsLibrary) {
+  const std::string start = "7f00-7f10 r-xp 00000000 fe:00 12 ";
+  EXPECT_EQ(gpu_emulator_named_in(start + "[heap]\n" + start + "/opt/lib/librocjitsu.so.0\n"),
+            "rocjitsu");
+  EXPECT_EQ(gpu_emulator_named_in(start + "/home/librocjitsu/libamdhip64.so\n"), "");
+}
+
 TEST(Verdict, EachFamilyMustSeeItsThreadsMeetAndNotByLuck) {
   const auto tearing = [](Outcome outcome) {
     Entry entry = racing("openmp", outcome);

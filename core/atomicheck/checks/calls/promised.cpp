@@ -45,7 +45,7 @@ Result check_as_promised(const Target& target, Call call, const Effort& effort, 
   for (const ApiCall& rival : target.subject.api) {
     const Op op = rival.call.op;
     if (op != call.op && op != Op::exchange && promise_in_memory(target, op).is != Is::atomic)
-      own.broken_rivals |= bit_of(op);
+      own.excluded_operations |= bit_of(op);
   }
   if (promise.is == Is::atomic) return check(target, call, own, random);
 

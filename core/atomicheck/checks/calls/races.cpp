@@ -95,7 +95,7 @@ Result check_trials(const Target& target, Call call, const std::vector<Trial>& t
   // Does it take any rival but the plainest?
   if (call == exchange_call || rivals_of(result) == Names{"exchange"}) return result;
   Effort plainest = effort;
-  plainest.broken_rivals |= ~bit_of(Op::exchange);
+  plainest.excluded_operations |= ~bit_of(Op::exchange);
   Result paired =
       run_trials(target, call, {linearizability(Rivals::other_calls)}, plainest, random);
   return paired.outcome == Outcome::fail ? paired : result;

@@ -83,12 +83,13 @@ Result run_sequences(const SequencePlan& plan, int count, const Replay& replay,
   const Model model = example.failed() ? Model::with_defect : Model::right;
 
   // On a busy machine a launch can take milliseconds, and the count is cut short.
-  const auto deadline = effort.now() + effort.patience;
+  const auto deadline = effort.now() + effort.evidence_timeout;
   int done = 0;
   for (; done < count && (done < fewest_sequences || effort.now() < deadline); ++done) {
     const Sequence sequence =
         done == 0 && example.failed() ? plan.example : draw_sequence(plan, random);
     const Transcript transcript = replay(sequence, model);
+    effort.report_progress();
     if (!transcript.failed()) continue;
     if (model == Model::right) return shrunk_failure(plan, sequence, transcript, right);
     return shrunk_failure(plan, sequence, transcript, either);

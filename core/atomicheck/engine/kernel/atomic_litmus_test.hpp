@@ -69,12 +69,12 @@ struct AtomicLitmusTest {
     std::uint32_t* barrier =
         launch.barriers + round / setting.rounds_per_barrier * words_per_barrier;
     KOKKOS_IF_ON_HOST((met = trusted::meet(barrier, setting.testing_teams * setting.team_size,
-                                           met ? trusted::patient_host_spins : 0) &&
+                                           met ? trusted::host_spin_limit : 0) &&
                              met;
                        trusted::stagger(launch.nonce + id * setting.rounds + round);))
     KOKKOS_IF_ON_DEVICE((if (team.team_rank() == 0 && !setting.within_team) {
       met = trusted::meet(barrier, setting.testing_teams,
-                          met ? DeviceBackend::looks_for_a_block : 0) &&
+                          met ? DeviceBackend::block_spin_limit : 0) &&
             met;
     } team.team_barrier();))
     return met;

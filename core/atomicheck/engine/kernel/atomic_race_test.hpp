@@ -17,15 +17,15 @@ inline ATOMICHECK_OUT_OF_LINE void wait_at_barrier(const LaunchArguments& argume
                                                    const ScriptCall& step, std::uint32_t index,
                                                    Tally& tally) {
   std::uint32_t* barrier = arguments.barriers + std::size_t{step.barrier} * words_per_barrier;
-  const int spins = tally.count == 0 ? trusted::patient_host_spins : 0;
+  const int spins = tally.count == 0 ? trusted::host_spin_limit : 0;
   if (!trusted::meet(barrier, step.participants, spins)) tally.count = 1;
   trusted::stagger(arguments.nonce + index);
 }
 
 // By plain stores, since the sides need not share atomics where the flags are.
 KOKKOS_INLINE_FUNCTION void wait_for_other_side(const LaunchArguments& arguments, int thread) {
-  int spins = trusted::patient_device_spins;
-  KOKKOS_IF_ON_HOST((spins = trusted::patient_host_spins;))
+  int spins = trusted::device_spin_limit;
+  KOKKOS_IF_ON_HOST((spins = trusted::host_spin_limit;))
   const int side = thread < arguments.threads / 2 ? 0 : 1;
   const auto sign = static_cast<std::uint32_t>(arguments.nonce);
   trusted::store(arguments.barriers + side * words_per_barrier, sign);

@@ -12,8 +12,7 @@
 
 namespace atomicheck::detail {
 
-// A small range would fit one block, and so one multiprocessor. To spread it, only the first
-// threads of every `largest_block` indices take part.
+// A small range would fit one block, and so one multiprocessor. The arguments can spread it.
 template <class Test>
 struct RaceInRange {
   Test test;
@@ -21,13 +20,16 @@ struct RaceInRange {
 
   int indices() const {
     const int width = arguments.threads_per_block;
-    return width == 0 ? arguments.threads : (arguments.threads + width - 1) / width * largest_block;
+    if (width == 0) return arguments.threads;
+    const int last = (arguments.threads - 1) / width * arguments.block_distance + width - 1;
+    return (last / largest_block + 1) * largest_block;
   }
 
   KOKKOS_FUNCTION void operator()(int index, Tally& tally) const {
     const int width = arguments.threads_per_block;
-    const int thread = width == 0 ? index : index / largest_block * width + index % largest_block;
-    if (thread < arguments.threads && (width == 0 || index % largest_block < width)) {
+    const int distance = arguments.block_distance;
+    const int thread = width == 0 ? index : index / distance * width + index % distance;
+    if (thread < arguments.threads && (width == 0 || index % distance < width)) {
       test.run(arguments, thread, tally);
     }
   }

@@ -34,7 +34,7 @@ RaceShape::RaceShape(const Target& tested, Call call_under_test, int level, Rand
 }
 
 bool RaceShape::may_use(Call other) const {
-  return other == call || (broken_rivals & bit_of(other.op)) == 0;
+  return other == call || (excluded_operations & bit_of(other.op)) == 0;
 }
 
 Call RaceShape::witness() const {

@@ -32,8 +32,8 @@ struct RaceShape {
   Random& random;
   bool on_device;
   int threads;
-  int steps;                        // per thread
-  std::uint64_t broken_rivals = 0;  // as in Effort
+  int steps;                              // per thread
+  std::uint64_t excluded_operations = 0;  // as in Effort
 };
 
 constexpr std::uint64_t bit_of(Op op) { return std::uint64_t{1} << static_cast<int>(op); }

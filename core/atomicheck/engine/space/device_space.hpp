@@ -38,6 +38,7 @@ class DeviceSpace final : public Space {
   int concurrency() const override { return Execution().concurrency(); }
 
   int warp_size() const override { return DeviceBackend::warp_size(); }
+  bool has_one_multiprocessor() const override { return DeviceBackend::has_one_multiprocessor(); }
   int teams_at_once() const override { return DeviceBackend::teams_at_once(); }
   std::string lacks(Memory memory) const override { return DeviceBackend::lacks(memory); }
   std::string architecture() const override { return DeviceBackend::architecture(); }

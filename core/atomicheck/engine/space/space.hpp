@@ -53,9 +53,11 @@ class Space {
   // How many of its threads can run at once.
   virtual int usable_threads() const { return concurrency(); }
   virtual int warp_size() const { return 1; }
+  virtual bool has_one_multiprocessor() const { return false; }
   virtual int teams_at_once() const { return INT_MAX; }
   // Whether it is a device whose teams each run on one core of a processor.
   bool is_cpu_device() const { return teams_at_once() != INT_MAX; }
+  bool is_gpu() const { return is_device() && !is_cpu_device(); }
   // Why cells cannot live there; empty if they can.
   virtual std::string lacks(Memory /*memory*/) const { return {}; }
   // These two tell what is promised: see memory_promises.hpp.
@@ -76,16 +78,16 @@ class Space {
   // Adds one to a counter in each iteration of a launch, with no atomic, and returns the count.
   virtual int count_without_atomics(int iterations) { return iterations; }
 
-  // How long to wait for evidence. After checks whose threads did not meet, the rest give up
-  // sooner.
-  Seconds patience(Seconds full) const { return full / (1 + starved_checks_ * starved_checks_); }
-  void note_meeting(bool met) { starved_checks_ = met ? 0 : std::min(starved_checks_ + 1, 10); }
+  // The share of its full time that a check waits for evidence. After checks whose threads did not
+  // meet, the rest give up sooner.
+  double evidence_wait_share() const { return 1.0 / (1 + inconclusive_ * inconclusive_); }
+  void record_conclusive(bool is) { inconclusive_ = is ? 0 : std::min(inconclusive_ + 1, 10); }
 
  private:
   std::string name_;
   Agents agents_;
   bool has_fine_grained_memory_;
-  int starved_checks_ = 0;
+  int inconclusive_ = 0;  // checks in a row
 };
 
 // Lays arrays end to end, so that they reach a device in one copy.

@@ -237,10 +237,9 @@ class Collisions {
           "the space runs a whole team on one core, so a race within a team cannot show";
     } else if (findings_.no_verdict.empty() && meetings_ < least_meetings &&
                std::any_of(layout_.outputs().begin(), layout_.outputs().end(), is_shared)) {
-      findings_.no_verdict = fmt::format(
-          "threads met {} times, and a pass needs {}: give each thread a core that is otherwise "
-          "idle",
-          meetings_, least_meetings);
+      findings_.no_verdict =
+          fmt::format("threads met {} times, and a pass needs {}: {}", meetings_, least_meetings,
+                      advice_on_concurrency(check_.kernel.space));
     }
   }
 

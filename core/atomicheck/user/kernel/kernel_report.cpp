@@ -70,7 +70,9 @@ std::string last_line(const KernelFindings& findings) {
     return fmt::format("FAIL: {} has {} fault{}\n", findings.name, faults, faults == 1 ? "" : "s");
   if (!findings.no_verdict.empty())
     return fmt::format("NO VERDICT on {}: {}\n", findings.name, findings.no_verdict);
-  return fmt::format("PASS: {} showed no race and no stray write\n", findings.name);
+  const std::string emulation = findings.report.environment.emulation_text();
+  return fmt::format("PASS: {} showed no race and no stray write{}\n", findings.name,
+                     emulation.empty() ? "" : "; " + emulation);
 }
 
 }  // namespace

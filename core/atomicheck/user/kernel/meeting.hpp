@@ -35,8 +35,8 @@ class Meeting {
   KOKKOS_FUNCTION void await_partner(std::uint32_t place) const {
     if (trusted::load(&words_(misses)) >= most_misses) return;
     int look = 0;
-    while (trusted::load(&words_(drawn)) <= (place | 1U) && look < patience) ++look;
-    if (look == patience) Kokkos::atomic_add(&words_(misses), 1);
+    while (trusted::load(&words_(drawn)) <= (place | 1U) && look < spin_limit) ++look;
+    if (look == spin_limit) Kokkos::atomic_add(&words_(misses), 1);
     trusted::stagger((std::uint64_t{round_} << 32) + place);
   }
 
@@ -62,7 +62,7 @@ class Meeting {
   static constexpr int controls = 96;
   static constexpr int cells = 1024;
   static constexpr std::uint32_t most_misses = 8;
-  static constexpr int patience = trusted::patient_host_spins;
+  static constexpr int spin_limit = trusted::host_spin_limit;
 
   Kokkos::View<std::uint32_t*, typename Execution::memory_space> words_;
   std::uint32_t round_;

@@ -120,7 +120,7 @@ struct UniformCalls {
 Result check_weak_loop(const UniformCalls& calls, Effort effort) {
   const TypeModel& type = *calls.type;
   Space& space = *calls.site.space;
-  if (space.usable_threads() < 2) effort.race_time = effort.patience = {};
+  if (space.usable_threads() < 2) effort.race_time = effort.evidence_timeout = {};
   if (!space.why_no_race().empty()) effort.evidence = 0;
   const Rounds rounds = run_until_evidence(space, effort, [&](const Round& /*round*/) {
     Mismatches wrong;

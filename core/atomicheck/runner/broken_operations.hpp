@@ -12,18 +12,19 @@
 
 namespace atomicheck::detail {
 
-bool may_be_a_rivals_fault(const Entry& entry);
+bool failed_in_mixed_race(const Entry& entry);
 
-// Whether the first check is of a call that the races of the second may have as a rival.
-bool speaks_for_rival(const CheckSpec& check, const CheckSpec& race);
+// Whether the first check is of an operation that the races of the second may mix in.
+bool checks_an_operation_of(const CheckSpec& check, const CheckSpec& race);
 
-// Learns from a run's failures which operations are broken. Sets are as in Effort::broken_rivals.
-class BrokenRivals {
+// Learns from a run's failures which operations are broken. Sets are as in
+// Effort::excluded_operations.
+class BrokenOperations {
  public:
   void note(const Entry& entry);
 
   std::uint64_t of(const CheckSpec& race) const;
-  // Whether one of the rivals in a race that failed has turned out to be broken.
+  // Whether one of the other operations in a race that failed has turned out to be broken.
   bool could_explain(const Entry& race) const;
 
   static std::string names_in(std::uint64_t operations);
