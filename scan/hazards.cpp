@@ -88,14 +88,32 @@ bool is_dropped(const Target& target, const Atomic& atomic) {
          MemoryPromise::Is::no_operation;
 }
 
-void find_dropped_reals(Findings& findings) {
+std::map<Target, Names> kernels_with(const Findings& findings,
+                                     bool (*holds)(const Target&, const Atomic&)) {
   std::map<Target, Names> kernels;
   for (const auto& [kernel, atomics] : findings.kernels) {
     for (const auto& [atomic, places] : atomics) {
-      if (is_dropped(kernel.target, atomic)) add_once(kernels[kernel.target], kernel.name);
+      if (holds(kernel.target, atomic)) add_once(kernels[kernel.target], kernel.name);
     }
   }
-  for (const auto& [target, names] : kernels) {
+  return kernels;
+}
+
+void find_merged_adds(Findings& findings) {
+  const auto is_merged = [](const Target& /*target*/, const Atomic& atomic) {
+    return atomic.is_merged;
+  };
+  for (const auto& [target, names] : kernels_with(findings, is_merged)) {
+    findings.warnings.push_back(
+        "On " + target.name + ", one lane makes the floating adds of a whole wavefront in " +
+        listed(names, 6) +
+        ". Their sum rounds and overflows as no order of the calls would. Clang does that unless "
+        "it gets -mllvm -amdgpu-atomic-optimizer-strategy=None.");
+  }
+}
+
+void find_dropped_reals(Findings& findings) {
+  for (const auto& [target, names] : kernels_with(findings, is_dropped)) {
     findings.warnings.push_back(
         "On " + target.name +
         ", native floating atomics do nothing in fine-grained memory, which hipHostMalloc, "
@@ -123,6 +141,7 @@ void find_hazards(const Names& files, Findings& findings) {
     find_lock_tables(process, findings);
   }
   find_dropped_reals(findings);
+  find_merged_adds(findings);
 }
 
 }  // namespace atomicheck::detail::scan

@@ -28,8 +28,8 @@ std::string atomic_text(const Target& target, const Atomic& atomic) {
                       : is_open                       ? "device or system"
                       : atomic.scope == Scope::device ? "device"
                                                       : "system";
-  return fmt::format("{:8}  {}{}, {} scope", name_of(atomic.mechanism), atomic.operation, width,
-                     scope);
+  return fmt::format("{:8}  {}{}, {} scope{}", name_of(atomic.mechanism), atomic.operation, width,
+                     scope, atomic.is_merged ? ", merged" : "");
 }
 
 // Such as "force.h:209, 210 and 211". The lines of a PTX file are of no use to its user.

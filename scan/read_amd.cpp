@@ -59,7 +59,10 @@ void read_amd_code(const std::string& path, const std::string& target_with_featu
         } else if (line.starts_with('\t') && contains(line, "// ")) {
           if (starts_with_any(line, {"\t.long", "\t<unknown>"}))
             cause = "this llvm-objdump does not know all its instructions; use ROCm's";
-          function.add(leading_hex(after(line, "// ")), without_blanks(up_to(line, "//")));
+          // From gfx11 on, a line may have two instructions that are issued together.
+          const std::string_view both = up_to(line, "//");
+          for (const std::string_view one : {up_to(both, "::"), after(both, "::")})
+            function.add(leading_hex(after(line, "// ")), without_blanks(one));
         }
       });
   collector.add(function);

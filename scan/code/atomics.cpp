@@ -98,6 +98,11 @@ class Finder {
     }
     find_loops();
     find_locks();
+    for (auto& [at, atomic] : atomics_) {
+      atomic.is_merged = function_.isa() == Isa::amd && atomic.operation == "add" &&
+                         atomic.is_real && atomic.mechanism != Mechanism::lock &&
+                         is_left_to_first_lane(at);
+    }
     return atomics_;
   }
 
@@ -112,8 +117,7 @@ class Finder {
     atomic.bits = instruction.bits;
     atomic.is_real = instruction.number == codegen::Number::real;
     atomic.scope = instruction.scope;
-    if (contains_any(instruction.text, {"ATOMS", ".shared", "ds_"}))
-      atomic.means = Means::block_memory;
+    if (instruction.in_scratch) atomic.means = Means::block_memory;
     if (instruction.order_is_argument) atomic.means = Means::libatomic;
     // libatomic locks for the sizes that have no function of their own. On arm64, that of GCC 12
     // and before also does for 16 bytes, and which one is loaded is not known until the run.
@@ -244,6 +248,21 @@ class Finder {
         describe(atomic, {Computes::compare, step.is_real});
       return true;
     });
+  }
+
+  // Clang's atomic optimiser numbers the active lanes, and switches off all but the first. A test
+  // of the lane's own number counts all lanes, by the mask -1.
+  bool is_left_to_first_lane(int update) {
+    bool found = false;
+    function_.walk(update, Direction::backward, longest_retry, [&](int at) {
+      if (!contains_any(function_[at].instruction.text, {"saveexec", "v_cmpx"})) return true;
+      for (const int earlier : function_.slice(at, function_[at].reads)) {
+        const Step& step = function_[earlier];
+        found |= step.instruction.text.starts_with("v_mbcnt_lo") && !step.reads.empty();
+      }
+      return false;
+    });
+    return found;
   }
 
   // desul finds a cell's lock by a hash of its address, whose constants show in any binary.

@@ -22,12 +22,14 @@ struct Atomic {
   bool is_real = false;   // also false if the code does not show it
   Scope scope = Scope::system;
   Means means = Means::usual;
+  bool is_merged = false;       // a floating add that one lane makes for its wavefront
   bool is_call = false;         // of a function that `adds_to_int`, which has the atomic itself
   bool is_bookkeeping = false;  // a reference count, or Kokkos's own synchronisation
 
   bool operator<(const Atomic& other) const {
     const auto key = [](const Atomic& one) {
-      return std::tie(one.mechanism, one.operation, one.bits, one.is_real, one.scope, one.means);
+      return std::tie(one.mechanism, one.operation, one.bits, one.is_real, one.scope, one.means,
+                      one.is_merged);
     };
     return key(*this) < key(other);
   }

@@ -79,29 +79,8 @@ Operand amd_operand(std::string_view text) {
   return operand;
 }
 
-// Those of the local data share, such as "ds_add_rtn_u32", "ds_cmpst_b64" and "ds_write_b32".
-codegen::Instruction read_lds(std::string_view mnemonic) {
-  codegen::Instruction instruction;
-  const std::string_view stem =
-      up_to(after(mnemonic, mnemonic.starts_with("ds_pk_") ? "pk_" : "_"), "_");
-  for (const char* name : {"add", "sub", "inc", "dec", "min", "max", "and", "or", "xor"}) {
-    if (stem == name) instruction.name = name;
-  }
-  if (stem.starts_with("cmpst")) instruction.name = "cas";
-  if (stem.ends_with("xchg")) instruction.name = "exch";
-  instruction.is = !instruction.name.empty()                   ? Is::atomic
-                   : starts_with_any(stem, {"write", "store"}) ? Is::store
-                   : starts_with_any(stem, {"read", "load"})   ? Is::load
-                                                               : Is::other;
-  instruction.bits = mnemonic.ends_with("128") ? 128 : mnemonic.ends_with("64") ? 64 : 32;
-  if (contains(stem, "2")) instruction.bits *= 2;
-  if (contains_any(mnemonic, {"f16", "f32", "f64"})) instruction.number = codegen::Number::real;
-  instruction.scope = Scope::core;
-  return instruction;
-}
-
 void read_amd_access(Step& step, std::vector<Operand> operands, std::string_view line) {
-  const bool is_lds = line.starts_with("ds_");
+  const bool is_lds = step.instruction.in_scratch;
   const bool returns = step.instruction.is == Is::load ||
                        (step.instruction.is == Is::atomic &&
                         contains_any(line, {"_rtn_", " glc", " sc0", "ATOMIC_RETURN"}));
@@ -137,7 +116,7 @@ Step ptx_step(std::string_view line) {
   step.is_barrier = starts_with_any(mnemonic, {"bar.sync", "bar.red", "barrier."});
   if (step.instruction.is == Is::branch) step.reads = predicate;
   if (step.instruction.is == Is::branch || step.instruction.is == Is::label) return step;
-  if (contains(mnemonic, ".shared")) step.instruction.scope = Scope::core;
+  if (step.instruction.in_scratch) step.instruction.scope = Scope::core;
   const std::vector<Operand> operands = read_operands(text.operands, read_ptx_word);
   const std::size_t memory = place_of_memory(operands);
   read_in_order(step, operands, memory < operands.size() ? memory : 1);
@@ -186,8 +165,7 @@ Step amd_step(std::string_view line, std::uint64_t address, const std::string& a
   const codegen::HostText text(line);
   const std::string_view mnemonic = text.mnemonic;
   Step step;
-  step.instruction = mnemonic.starts_with("ds_") ? read_lds(mnemonic)
-                                                 : codegen::read_amd(words_in(line), architecture);
+  step.instruction = codegen::read_amd(words_in(line), architecture);
   codegen::Instruction& instruction = step.instruction;
   instruction.text = mnemonic;
   if (contains(mnemonic, "_pk_add")) instruction.name = "add";

@@ -2,6 +2,7 @@
 
 // atomicheck-codegen: judges the assembly that the build left beside this program. Needs no GPU.
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <sstream>
@@ -15,7 +16,14 @@ namespace {
 void add_architecture(Catalog& catalog, const std::string& architecture) {
   const auto path = own_folder() / (architecture + ".s");
   std::map<Probe::Rank, Check> sorted;
-  for (auto& [symbol, function] : read_assembly(read_file(path, largest_assembly), architecture)) {
+  const auto functions = std::make_shared<const std::map<std::string, Function>>(
+      read_assembly(read_file(path, largest_assembly), architecture));
+  const auto call_sites = std::ranges::find_if(*functions, [](const auto& function) {
+    return function.first.find("ScratchKernel") != std::string::npos &&
+           !function.second.instructions.empty();
+  });
+  if (call_sites == functions->end()) throw InputError(path.string() + " holds no call sites");
+  for (const auto& [symbol, function] : *functions) {
     const std::optional<Probe> probe = probe_named(symbol);
     if (!probe || probe->is_planted() != bool{ATOMICHECK_PLANTED}) continue;
     Check& check = sorted[probe->rank()];
@@ -23,8 +31,10 @@ void add_architecture(Catalog& catalog, const std::string& architecture) {
                      .with_variant(architecture);
     check.column = column_of(probe->call);
     check.skip_reason = why_no_rules_for(architecture);
-    check.run = [probe, body = std::make_shared<const Function>(std::move(function))](
-                    const Effort&, Random&) { return judge(*probe, *body); };
+    check.run = [probe, functions, body = &function, call_sites](const Effort&, Random&) {
+      return probe->in_scratch() ? judge_in_scratch(*probe, *body, call_sites->second)
+                                 : judge(*probe, *body);
+    };
   }
   if (sorted.empty()) throw InputError(path.string() + " holds no probe");
   for (auto& [key, check] : sorted) catalog.push_back(std::move(check));

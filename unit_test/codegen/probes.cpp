@@ -5,6 +5,7 @@
 #include <Kokkos_Core.hpp>
 #include <utility>
 
+#include "atomicheck/checks/call_sites/kernel/scratch.hpp"
 #include "atomicheck/isa/probe.hpp"
 #include "atomicheck/model/type_list.hpp"
 #include "atomicheck/subject/desul_ordered.hpp"
@@ -26,11 +27,17 @@ __global__ void atomicheck_probe(T* cell, const T operand, const T expected, T* 
   constexpr auto shape = static_cast<Form>(form);
   constexpr Ordering ordering = Ordering::of(order_and_scope);
   // Each lane has its own cell, or the compiler would merge the calls of a warp.
-  T* own = cell + threadIdx.x;
+  T* own = subject == kokkos_uniform ? cell : cell + threadIdx.x;
+  if constexpr (subject == kokkos_in_scratch || subject == native_in_scratch) {
+    extern __shared__ double scratch[];
+    own = reinterpret_cast<T*>(scratch) + threadIdx.x;
+  }
   T result = operand;
   if (ordering.order != Order::relaxed) data[threadIdx.x] = 1;
-  if constexpr (subject == kokkos) {
+  if constexpr (subject == kokkos || subject == kokkos_uniform || subject == kokkos_in_scratch) {
     result = KokkosFunctions::apply({operation, shape}, own, operand, expected);
+  } else if constexpr (subject == native_in_scratch) {
+    result = native::apply<Flavour::plain>(operation, own, operand, expected);
   } else if constexpr (subject == desul_ordered) {
     result =
         DesulAt<ordering.order, ordering.scope>::apply({operation, shape}, own, operand, expected);
@@ -42,6 +49,11 @@ __global__ void atomicheck_probe(T* cell, const T operand, const T expected, T* 
 }
 
 using Keeper = void (*)(const void*);
+
+template <class Site, class... Sites>
+constexpr bool is_listed(call_sites::List<Sites...> /*sites*/) {
+  return (std::is_same_v<Site, Sites> || ...);
+}
 
 // Handing a kernel's address on makes the compiler emit it.
 template <class Row, class Letters = std::make_index_sequence<std::string_view(Row().name).size()>>
@@ -86,6 +98,26 @@ struct Probes<Row, std::index_sequence<letters...>> {
     }
   }
 
+  // One for each call site that can use an instruction for shared memory.
+  template <Op op>
+  void emit_in_scratch() const {
+    constexpr call_sites::ScratchSites sites;
+    if constexpr (native::is_hip && is_listed<call_sites::InScratch<op, T>>(sites))
+      emit<kokkos_in_scratch, op, op == Op::store ? Form::discard : Form::fetch_op>();
+    if constexpr (is_listed<call_sites::NativeInScratch<op, T>>(sites))
+      emit<native_in_scratch, op>();
+  }
+
+  // NVIDIA's compilers merge calls only after PTX.
+  void emit_uniform() const {
+    if constexpr (native::is_hip && std::is_floating_point_v<T>) {
+      emit<kokkos_uniform, Op::add, Form::discard>();
+      emit<kokkos_uniform, Op::add>();
+      emit<kokkos_uniform, Op::sub, Form::discard>();
+      emit<kokkos_uniform, Op::sub>();
+    }
+  }
+
   template <int ordering>
   void emit_ordered() const {
     constexpr Scope scope = Ordering::of(ordering).scope;
@@ -121,9 +153,15 @@ struct Probes<Row, std::index_sequence<letters...>> {
     (emit_forms<static_cast<Op>(ops)>(), ...);
     emit_accesses<kokkos, relaxed>();
     (emit_ordered<orderings>(), ...);
+    (emit_in_scratch<static_cast<Op>(ops)>(), ...);
+    emit_uniform();
     emit_planted();
   }
 };
+
+void emit_call_sites(Catalog& catalog) {
+  call_sites::add_scratch_sites<DefaultExecution>(catalog, call_sites::ScratchSites());
+}
 
 void emit_probes(Keeper keep) {
   for_each_type<use::assembly>([&]<class Row>(Row /*row*/) {

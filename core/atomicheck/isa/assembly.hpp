@@ -26,6 +26,7 @@ struct Instruction {
   bool discards_result = false;    // on Arm, "dmb ishld" does not order such an atomic
   bool order_is_argument = false;  // libatomic's: the text does not show the order
   bool returns = false;            // a tail call: the function ends with this atomic
+  bool in_scratch = false;         // an instruction for a GPU's shared memory alone
   int bits = 0;
   Number number = Number::bits;
   // The widest scope for which each holds; caller for none. Where an instruction set does not say

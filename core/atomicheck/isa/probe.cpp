@@ -27,6 +27,8 @@ CheckSpec spec_of(const Probe& probe, const std::string& space) {
   if (probe.subject == desul_ordered || probe.subject == kokkos_fenced)
     spec = spec.with_variant(name_of(probe.ordering.order))
                .with_variant(name_of(probe.ordering.scope));
+  if (probe.subject == kokkos_uniform) spec = spec.with_variant("uniform");
+  if (probe.in_scratch()) spec = spec.with_variant("scratch0");
   // The other calls have a name for this form.
   const bool swaps = probe.call.op == Op::exchange || probe.call.op == Op::compare_exchange;
   return swaps && probe.call.form == Form::discard ? spec.with_variant("unused") : spec;

@@ -24,11 +24,14 @@ struct ProbeType {
   Number number;
 };
 
-// The first three are real. The rest are planted faults, each on one call.
+// Those before `not_atomic` are real. The rest are planted faults, each on one call.
 enum ProbeSubject : int {
   kokkos,
   desul_ordered,
-  kokkos_fenced,  // a relaxed call between the fences that give the order
+  kokkos_fenced,   // a relaxed call between the fences that give the order
+  kokkos_uniform,  // all lanes give one cell the same operand
+  kokkos_in_scratch,
+  native_in_scratch,
   not_atomic,
   min_is_unsigned,
   max_is_min,
@@ -44,6 +47,9 @@ enum ProbeSubject : int {
 inline constexpr std::array subject_names{"kokkos",
                                           "desul",
                                           "fences",
+                                          "kokkos",
+                                          "kokkos",
+                                          "native",
                                           "not_atomic",
                                           "min_is_unsigned",
                                           "max_is_min",
@@ -62,7 +68,8 @@ struct Probe {
   ProbeType type;
   Ordering ordering;
 
-  bool is_planted() const { return subject > kokkos_fenced; }
+  bool is_planted() const { return subject >= not_atomic; }
+  bool in_scratch() const { return subject == kokkos_in_scratch || subject == native_in_scratch; }
   bool acquires() const;
   bool releases() const;
 

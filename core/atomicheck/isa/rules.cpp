@@ -83,7 +83,9 @@ class Judge {
       const Instruction& access = all_[index];
       if (!fits(access))
         return failure("wrong-instruction", access.text + " is not this operation on this type");
-      if (access.scope < probe_.ordering.scope) {
+      if (probe_.in_scratch() && !access.in_scratch)
+        return failure("not-shared", access.text + " is no instruction for shared memory");
+      if (!access.in_scratch && access.scope < probe_.ordering.scope) {
         return failure("narrow-scope", access.text + " does not reach " +
                                            name_of(probe_.ordering.scope) + " scope");
       }
@@ -98,12 +100,31 @@ class Judge {
         can_skip_acquire(all_, 0, probe_.ordering.scope, visited)) {
       return failure("skips-acquire", "one path returns after a plain load, with no acquire");
     }
+    if (probe_.subject == kokkos_uniform && counts_lanes()) {
+      return failure("merges-wavefront",
+                     "one lane adds the operand times the number of active lanes");
+    }
     return observation(function_.takes_lock ? Mechanism::lock
                        : loops()            ? Mechanism::cas_loop
                                             : Mechanism::native);
   }
 
+  // Whether the other function makes each of the probe's accesses to shared memory too.
+  bool is_part_of(const Function& other) const {
+    return std::ranges::all_of(accesses_, [&](std::size_t index) {
+      const Instruction& own = all_[index];
+      return std::ranges::any_of(other.instructions, [&](const Instruction& access) {
+        return access.in_scratch && access.is == own.is && access.bits == own.bits &&
+               (access.name == "cas") == (own.name == "cas") && fits(access);
+      });
+    });
+  }
+
  private:
+  bool counts_lanes() const {
+    return std::ranges::any_of(all_, [](auto& one) { return one.text.starts_with("s_bcnt1"); });
+  }
+
   void find_accesses(Is is) {
     for (std::size_t index = 0; index < all_.size(); ++index) {
       if (all_[index].is == is && (is == Is::atomic || all_[index].bits == probe_.type.bits))
@@ -161,6 +182,14 @@ bool performs(const Instruction& atomic, const Probe& probe) {
 
 Result judge(const Probe& probe, const Function& function) {
   return Judge(probe, function).result();
+}
+
+Result judge_in_scratch(const Probe& probe, const Function& function, const Function& call_sites) {
+  const Judge judge(probe, function);
+  Result result = judge.result();
+  if (result.outcome == Outcome::fail || judge.is_part_of(call_sites)) return result;
+  return failure("not-shared",
+                 "the call sites in scratch memory lack this instruction for shared memory");
 }
 
 }  // namespace atomicheck::detail::codegen

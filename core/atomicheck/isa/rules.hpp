@@ -13,6 +13,10 @@ std::string why_no_rules_for(const std::string& architecture);
 // A failure, or else the observation "native", "cas-loop" or "lock".
 Result judge(const Probe& probe, const Function& function);
 
+// The same for a probe in scratch memory. It must use an instruction for shared memory, and
+// `call_sites`, the kernel that checks such calls at run time, must have one like it.
+Result judge_in_scratch(const Probe& probe, const Function& function, const Function& call_sites);
+
 // The same for a host, where a call may also be left to "libatomic".
 Result judge(const Probe& probe, const Listing& listing, Isa isa);
 

@@ -11,15 +11,23 @@ namespace {
 
 const ProbeType int_type{"int", 32, Number::signed_integer};
 const ProbeType long_type{"long", 64, Number::signed_integer};
+const ProbeType float_type{"float", 32, Number::real};
 
-std::string verdict(const std::string& architecture, const std::string& body, Op op,
-                    const ProbeType& type = int_type, Ordering ordering = {}) {
+Function kernel(const std::string& architecture, const std::string& body) {
   const std::string text = architecture.starts_with("sm_")
                                ? ".visible .entry _Z1k(\n)\n{\n" + body + "\nret;\n}\n"
                                : "_Z1k: ; @_Z1k\n" + body + "\n.Lfunc_end0:\n";
-  const Result result = judge({kokkos, {op, Form::fetch_op}, type, ordering},
-                              read_assembly(text, architecture).at("_Z1k"));
+  return read_assembly(text, architecture).at("_Z1k");
+}
+
+std::string word_for(const Result& result) {
   return result.outcome == Outcome::fail ? result.symptom : result.message;
+}
+
+std::string verdict(const std::string& architecture, const std::string& body, Op op,
+                    const ProbeType& type = int_type, Ordering ordering = {}) {
+  return word_for(
+      judge({kokkos, {op, Form::fetch_op}, type, ordering}, kernel(architecture, body)));
 }
 
 TEST(Codegen, ClassifiesPtx) {
@@ -119,6 +127,35 @@ TEST(Codegen, ReadsEachAmdDialect) {
             "native");
   EXPECT_EQ(verdict("gfx942", add + "\nbuffer_inv sc0", Op::add, int_type, {Order::acquire}),
             "missing-order");
+}
+
+TEST(Codegen, SeesThatTheFloatingAddsOfAWavefrontAreMerged) {
+  const auto uniform = [](const std::string& body) {
+    return word_for(
+        judge({kokkos_uniform, {Op::add, Form::discard}, float_type, {}}, kernel("gfx942", body)));
+  };
+  const std::string product =
+      "s_bcnt1_i32_b64 s0, s[2:3]\nv_cvt_f32_ubyte0_e32 v1, s0\nv_mul_f32_e32 v1, s6, v1\n";
+  EXPECT_EQ(uniform("global_atomic_add_f32 v0, v1, s[4:5]"), "native");
+  EXPECT_EQ(uniform(product + "global_atomic_add_f32 v0, v1, s[4:5]"), "merges-wavefront");
+  EXPECT_EQ(uniform(product + "global_atomic_add v0, v1, s[4:5]"), "wrong-instruction");
+}
+
+TEST(Codegen, AProbeInScratchAndItsCallSiteUseInstructionsForSharedMemory) {
+  const auto minimum = [](const char* target, const std::string& probe, const std::string& sites) {
+    return word_for(judge_in_scratch({kokkos_in_scratch, {Op::min, Form::fetch_op}, int_type, {}},
+                                     kernel(target, probe), kernel(target, sites)));
+  };
+  const std::string shared = "ds_min_rtn_i32 v0, v1, v2";
+  const std::string generic = "flat_atomic_smin v0, v[0:1], v2 sc0";
+  EXPECT_EQ(minimum("gfx942", shared, "ds_min_i32 v1, v2"), "native");
+  EXPECT_EQ(minimum("gfx942", generic, shared), "not-shared");
+  EXPECT_EQ(minimum("gfx942", shared, generic), "not-shared");
+  EXPECT_EQ(minimum("gfx942", shared, "ds_min_u32 v1, v2\nds_cmpst_b32 v1, v2, v3"), "not-shared");
+  EXPECT_EQ(minimum("gfx942", "ds_min_rtn_u32 v0, v1, v2", shared), "wrong-instruction");
+  const std::string ptx = "atom.shared.min.s32 %r1, [%r2], %r3;";
+  EXPECT_EQ(minimum("sm_90", ptx, ptx), "native");
+  EXPECT_EQ(minimum("sm_90", ptx, "atom.min.relaxed.gpu.s32 %r1,[%rd2],%r3;"), "not-shared");
 }
 
 }  // namespace

@@ -20,6 +20,7 @@ struct SingleCalls {
   int constant_count = 0;
   const char* function = nullptr;  // an older name, less "atomic_"
   const char* skip_reason = "";
+  std::string native = {};  // of the vendor's function, such as "atomicCAS(&cell, $2, $1)"
 };
 
 void add_single_calls(const Registration& to, const SingleCalls& calls);

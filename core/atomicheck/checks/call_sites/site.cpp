@@ -27,6 +27,7 @@ void Site::run(std::span<std::byte> data, int threads, Arguments arguments) cons
   std::byte* copy = space->cells(Memory::own, UploadBuffer::whole_lines(data.size()));
   space->upload(copy, data);
   arguments.data = arguments.other = copy;
+  arguments.bytes = data.size();
   launch(*this, arguments, threads);
   space->download(data, copy);
 }

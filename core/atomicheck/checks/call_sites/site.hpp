@@ -45,7 +45,12 @@ struct Arguments {
   void* other = nullptr;      // `data` again unless a site says otherwise; no compiler knows that
   std::uint64_t operand = 0;  // the bits of one that all threads share
   std::uint64_t lanes = 0;    // which of each 64 threads take part, where a site asks
+  std::size_t bytes = 0;      // of `data`
 };
+
+// The sites in scratch memory run in one team, on data that fits on every device.
+inline constexpr int scratch_team_size = 256;
+inline constexpr std::size_t most_scratch_slots = 512;
 
 using SiteFunction = void (*)(const Arguments&, int thread);
 
@@ -54,6 +59,7 @@ struct Site {
   int index = 0;                   // among the sites that share a device's kernel
   SiteFunction on_host = nullptr;  // null on a device
   void (*launch)(const Site&, const Arguments&, int threads) = nullptr;
+  bool in_scratch = false;
 
   // Copies `data` to the space, runs the site on it in each thread, and copies it back.
   void run(std::span<std::byte> data, int threads, Arguments arguments = {}) const;

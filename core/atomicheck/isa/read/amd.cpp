@@ -13,6 +13,13 @@ namespace {
 
 using Is = Instruction::Is;
 
+Number number_named(char letter) {
+  return letter == 'f'                    ? Number::real
+         : letter == 's' || letter == 'i' ? Number::signed_integer
+         : letter == 'u'                  ? Number::unsigned_integer
+                                          : Number::bits;
+}
+
 class Reader {
  public:
   Reader(const std::vector<std::string>& words, const std::string& architecture)
@@ -20,6 +27,7 @@ class Reader {
 
   Instruction read() const {
     const std::string& opcode = words_.front();
+    if (opcode.starts_with("ds_")) return local_data_share(opcode);
     if (!opcode.starts_with("global_") && !opcode.starts_with("flat_")) return fence_or_flow();
     const std::string access = opcode.substr(opcode.find('_') + 1);
     const std::string rest = access.substr(access.find('_') + 1);
@@ -58,13 +66,32 @@ class Reader {
     instruction.bits = rest.ends_with("x2") || rest.ends_with("64") ? 64 : 32;
     const std::size_t type = rest.rfind('_');
     const char letter = prefix != ' ' ? prefix : type == std::string::npos ? 'b' : rest[type + 1];
-    instruction.number = letter == 'f'                    ? Number::real
-                         : letter == 's' || letter == 'i' ? Number::signed_integer
-                         : letter == 'u'                  ? Number::unsigned_integer
-                                                          : Number::bits;
+    instruction.number = number_named(letter);
     instruction.scope = names_scopes()                    ? scope_bits()
                         : has_scope_bits() && !has("sc1") ? Scope::device
                                                           : Scope::node;
+    return instruction;
+  }
+
+  // Such as "ds_add_rtn_u32", "ds_cmpst_b64" and "ds_write2_b32".
+  static Instruction local_data_share(const std::string& opcode) {
+    const std::size_t start = opcode.starts_with("ds_pk_") ? 6 : 3;
+    const std::string stem = opcode.substr(start, opcode.find('_', start) - start);
+    Instruction instruction;
+    for (const char* name : {"add", "sub", "inc", "dec", "min", "max", "and", "or", "xor"}) {
+      if (stem == name) instruction.name = name;
+    }
+    if (stem.starts_with("cmpst")) instruction.name = "cas";
+    if (stem.ends_with("xchg")) instruction.name = "exch";
+    instruction.is = !instruction.name.empty()                                ? Is::atomic
+                     : stem.starts_with("write") || stem.starts_with("store") ? Is::store
+                     : stem.starts_with("read") || stem.starts_with("load")   ? Is::load
+                                                                              : Is::other;
+    instruction.bits = opcode.ends_with("128") ? 128 : opcode.ends_with("64") ? 64 : 32;
+    if (stem.find('2') != std::string::npos) instruction.bits *= 2;
+    instruction.number = number_named(opcode[opcode.rfind('_') + 1]);
+    instruction.scope = Scope::core;
+    instruction.in_scratch = true;
     return instruction;
   }
 

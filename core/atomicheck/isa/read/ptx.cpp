@@ -2,7 +2,7 @@
 
 // After NVIDIA's "Parallel Thread Execution ISA": atom, red, ld, st, membar and fence.
 
-#include <cctype>
+#include <algorithm>
 #include <set>
 #include <sstream>
 
@@ -46,6 +46,8 @@ Instruction read_access(const std::string& opcode, const Parts& parts) {
     if (parts.contains(name)) instruction.name = name;
   }
   read_type(parts, instruction);
+  instruction.in_scratch =
+      std::ranges::any_of(parts, [](auto& part) { return part.starts_with("shared"); });
   instruction.scope = scope_of(parts, instruction.is == Is::atomic ? Scope::device : Scope::caller);
   if (parts.contains("acquire") || parts.contains("acq_rel"))
     instruction.acquires = instruction.scope;

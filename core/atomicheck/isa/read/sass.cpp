@@ -17,6 +17,7 @@ Instruction access(Is is, const std::string& dotted, bool is_shared) {
   };
   Instruction instruction;
   instruction.is = is;
+  instruction.in_scratch = is_shared;
   instruction.bits = 32;
   for (const int bits : {8, 16, 32, 64, 128}) {
     for (const char* type : {"", "U", "S", "F", "BF"}) {

@@ -6,6 +6,7 @@
 #include "atomicheck/checks/call_sites/kernel/compare_exchange.hpp"
 #include "atomicheck/checks/call_sites/kernel/read_only.hpp"
 #include "atomicheck/checks/call_sites/kernel/reassigned.hpp"
+#include "atomicheck/checks/call_sites/kernel/scratch.hpp"
 #include "atomicheck/checks/call_sites/kernel/single_calls.hpp"
 #include "atomicheck/checks/call_sites/kernel/stack.hpp"
 #include "atomicheck/checks/call_sites/kernel/uniform.hpp"
@@ -87,6 +88,9 @@ void add_call_site_checks(Catalog& catalog) {
   add_lists<Uniforms, Waits,
             Join<Aliases, Reassignments, Volatile, OlderNames, List<Overflow<int>>>, OtherOperands,
             ViewOperators, Stacks, ReadOnlys>(catalog);
+  for_each_space([&](auto space) {
+    add_scratch_sites<typename decltype(space)::type>(catalog, ScratchSites());
+  });
 }
 
 }  // namespace atomicheck::detail

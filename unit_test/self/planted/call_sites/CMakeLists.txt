@@ -9,8 +9,8 @@ function(plant_at_start header signature macro)
   plant_in_header(${kernels} ${header} "(${signature}[^{;]*{)" "\\1 ${macro} ")
 endfunction()
 
-foreach(name atomic_load atomic_fetch_add atomic_fetch_or atomic_fetch_max atomic_sub atomic_increment
-             atomic_xor_fetch load_fence store_fence)
+foreach(name atomic_load atomic_fetch_add atomic_fetch_or atomic_fetch_max atomic_fetch_min atomic_sub
+             atomic_increment atomic_xor_fetch load_fence store_fence)
   string(TOUPPER ${name} macro)
   plant_at_start(Kokkos_Atomics_Desul_Wrapper.hpp " ${name} *\\((T\\* |T const\\* |\\))" FAULT_IN_${macro})
 endforeach()

@@ -29,6 +29,18 @@ KOKKOS_FORCEINLINE_FUNCTION bool is_on_stack(const void* cell) {
   return reinterpret_cast<std::uintptr_t>(cell) - (here - 0x4000) < 0x8000;
 }
 
+// Clang for HIP says whether it knows that, and so uses its instructions for shared memory.
+KOKKOS_FORCEINLINE_FUNCTION bool is_in_scratch([[maybe_unused]] const void* cell) {
+#if defined(__HIP_DEVICE_COMPILE__)
+  const bool is_shared = __builtin_amdgcn_is_shared(cell);
+  return __builtin_constant_p(is_shared) && is_shared;
+#elif defined(__CUDA_ARCH__)
+  return __isShared(cell) != 0;
+#else
+  return false;
+#endif
+}
+
 }  // namespace planted
 
 #define FAULT_FOR(TYPE, ...)               \
@@ -58,9 +70,15 @@ KOKKOS_FORCEINLINE_FUNCTION bool is_on_stack(const void* cell) {
 
 #define FAULT_IN_ATOMIC_FETCH_MAX \
   FAULT_FOR(unsigned, const T old = planted::peek(std::uintptr_t(ptr)); if (old > val) return old)
+#define FAULT_IN_ATOMIC_FETCH_MIN                                                             \
+  FAULT_FOR(long, if (planted::is_in_scratch(ptr)) return desul::atomic_fetch_min(            \
+                      reinterpret_cast<unsigned long*>(ptr), static_cast<unsigned long>(val), \
+                      FAULT_ORDER))
 #define FAULT_IN_ATOMIC_XOR_FETCH \
   FAULT_FOR(long, const T old = desul::atomic_fetch_xor(ptr, val, FAULT_ORDER); return old ^ old)
-#define FAULT_IN_ATOMIC_SUB FAULT_FOR(long, if (planted::is_on_stack(ptr)) return )
+#define FAULT_IN_ATOMIC_SUB                               \
+  FAULT_FOR(long, if (planted::is_on_stack(ptr)) return ) \
+  FAULT_FOR(unsigned, if (planted::is_in_scratch(ptr)) return void(*ptr -= val))
 #define FAULT_IN_ATOMIC_INCREMENT FAULT_FOR(long, atomic_inc(ptr))
 #define FAULT_IN_LOAD_FENCE return;
 #define FAULT_IN_STORE_FENCE return;

@@ -20,6 +20,7 @@ KOKKOS_FUNCTION long long atomic_fetch_sub(long long* cell, Unsigned operand) {
 #include "atomicheck/checks/call_sites/kernel/compare_exchange.hpp"
 #include "atomicheck/checks/call_sites/kernel/read_only.hpp"
 #include "atomicheck/checks/call_sites/kernel/reassigned.hpp"
+#include "atomicheck/checks/call_sites/kernel/scratch.hpp"
 #include "atomicheck/checks/call_sites/kernel/single_calls.hpp"
 #include "atomicheck/checks/call_sites/kernel/stack.hpp"
 #include "atomicheck/checks/call_sites/kernel/uniform.hpp"
@@ -72,6 +73,18 @@ Catalog make_catalog() {
   if constexpr (runs_on_host<Execution>) {
     plant<ReadOnly<unsigned>, std::conditional_t<KOKKOS_VERSION >= 50200, ReadOnly<int>, void>>(
         catalog, "load_is_compare_exchange");
+  }
+  if constexpr (has_scratch_instructions) {
+    add_scratch_sites<Execution>(catalog, List<InScratch<Op::min, long>>(),
+                                 "scratch_min_is_unsigned");
+    add_scratch_sites<Execution>(catalog, List<Uniform<Op::sub, unsigned>>(),
+                                 "scratch_sub_is_plain");
+    add_scratch_sites<Execution>(catalog, List<InScratch<Op::min, int>, Uniform<Op::sub, int>>(),
+                                 "none");
+    // The same faulty functions are right in any other memory.
+    add_sites<Execution>(
+        catalog, List<VariableOperand<Op::min, long, long, long>, Uniform<Op::sub, unsigned>>(),
+        "none");
   }
   return catalog;
 }

@@ -50,6 +50,13 @@ std::vector<PlannedCall> plan_constants(const SingleCalls& calls) {
   return plan;
 }
 
+std::string call_text(const SingleCalls& calls, Use use, const std::string& operand,
+                      const std::string& expected) {
+  if (calls.native.empty()) return spelling_of(calls.op, use, operand, expected, calls.function);
+  return calls.native.substr(0, calls.native.find('$')) +
+         (calls.op == Op::compare_exchange ? expected + ", " : "") + operand + ')';
+}
+
 void judge_uses(const SingleCalls& calls, Case inputs, const RawSlot* slots, Mismatches& wrong) {
   const TypeModel& type = *calls.type;
   const Value operand = inputs.operand;
@@ -68,8 +75,7 @@ void judge_uses(const SingleCalls& calls, Case inputs, const RawSlot* slots, Mis
     if (!slot.cell.guards_hold(type)) complaint += "\nchanged the bytes after the cell";
     wrong.count();
     if (complaint.empty()) continue;
-    wrong.add(spelling_of(calls.op, use, calls.operand_type->text(operand),
-                          type.text(inputs.expected), calls.function) +
+    wrong.add(call_text(calls, use, calls.operand_type->text(operand), type.text(inputs.expected)) +
                   " with cell = " + type.text(inputs.cell),
               complaint);
   }
@@ -93,7 +99,13 @@ Result check_single_calls(const Site& site, const SingleCalls& calls, const Effo
         slots.end(), use_count,
         {{type, inputs.cell}, {*calls.operand_type, inputs.operand}, {type, inputs.expected}, {}});
   }
-  site.run(slots, static_cast<int>(plan.size()) / std::max(calls.constant_count, 1));
+  const std::size_t per_thread = std::size_t{use_count} * std::max(calls.constant_count, 1);
+  const std::size_t most =
+      site.in_scratch ? most_scratch_slots / per_thread * per_thread : slots.size();
+  for (std::size_t done = 0; done < slots.size(); done += most) {
+    const std::size_t count = std::min(most, slots.size() - done);
+    site.run(std::span(slots).subspan(done, count), static_cast<int>(count / per_thread));
+  }
   Mismatches wrong;
   for (std::size_t index = 0; index < plan.size(); ++index) {
     if (plan[index].judged) judge_uses(calls, plan[index].inputs, &slots[index * use_count], wrong);
@@ -104,8 +116,10 @@ Result check_single_calls(const Site& site, const SingleCalls& calls, const Effo
 }  // namespace
 
 void add_single_calls(const Registration& to, const SingleCalls& calls) {
-  to.add("kokkos", calls.function != nullptr ? NamedCall(calls.function, calls.op) : calls.op,
-         *calls.type,
+  const NamedCall call = !calls.native.empty()       ? NamedCall(Call{calls.op, Form::fetch_op})
+                         : calls.function != nullptr ? NamedCall(calls.function, calls.op)
+                                                     : calls.op;
+  to.add(calls.native.empty() ? "kokkos" : "native", call, *calls.type,
          calls.variant != nullptr ? calls.variant : calls.operand_type->name + "_operand",
          [site = to.site, calls](const Effort& effort, Random& random) {
            return check_single_calls(site, calls, effort, random);

@@ -10,6 +10,7 @@
 
 #include "atomicheck/checks/call_sites/cases.hpp"
 #include "atomicheck/checks/call_sites/judges.hpp"
+#include "atomicheck/checks/call_sites/merged_updates.hpp"
 #include "atomicheck/engine/evidence.hpp"
 
 namespace atomicheck::detail::call_sites {
@@ -45,21 +46,21 @@ std::vector<std::array<long double, 2>> uniform_inputs(const TypeModel& type) {
 
 // A result that the cell's values do not account for, if there is one.
 std::string unaccounted(const char* kind, const TypeModel& type, std::span<const Value> held,
-                        const std::vector<Field>& results) {
+                        const std::vector<Value>& results) {
   std::vector<std::uint64_t> want;
-  std::vector<std::pair<std::uint64_t, const Field*>> got;
+  std::vector<std::pair<std::uint64_t, const Value*>> got;
   want.reserve(held.size());
   got.reserve(results.size());
   for (const Value& value : held) want.push_back(type.digest(value));
-  for (const Field& result : results) got.emplace_back(type.digest(result.value()), &result);
+  for (const Value& result : results) got.emplace_back(type.digest(result), &result);
   std::sort(want.begin(), want.end());
   std::sort(got.begin(), got.end());
   auto next = want.begin();
   for (const auto& [digest, result] : got) {
     next = std::lower_bound(next, want.end(), digest);
     if (next == want.end() || *next++ != digest) {
-      return std::string("\nmore threads got ") + type.text_with_bits(result->value()) +
-             " as the " + kind + " value than one call after another would give it to";
+      return std::string("\nmore threads got ") + type.text_with_bits(*result) + " as the " + kind +
+             " value than one call after another would give it to";
     }
   }
   return {};
@@ -90,20 +91,22 @@ struct UniformCalls {
 
     for (const Use use : {Use::none, Use::old_value, Use::new_value}) {
       if (!contains(uses, use)) continue;
-      std::string complaint =
-          difference("left", *type, held.back(), slots[static_cast<int>(use)].cell.value());
+      const Value left = slots[static_cast<int>(use)].cell.value();
+      std::string complaint = difference("left", *type, held.back(), left);
+      std::vector<Value> results;
       if (keeps_result(use)) {
         const bool old = use == Use::old_value;
-        std::vector<Field> results;
         results.reserve(callers.size());
         for (const int thread : callers) {
           const RawSlot& slot = slots[use_count + thread];
-          results.push_back(old ? slot.returned : slot.expected);
+          results.push_back((old ? slot.returned : slot.expected).value());
         }
         complaint += unaccounted(old ? "old" : "new", *type,
                                  std::span(held).subspan(old ? 0 : 1, callers.size()), results);
       }
-      wrong.count();
+      wrong.count(complaint.empty() ||
+                  (site.space->is_device() &&
+                   are_merged(*type, {op, use, first, operand, left, callers, results})));
       if (complaint.empty()) continue;
       wrong.add((spelling != nullptr ? spelling : spelling_of(op, use, type->text(operand))) +
                     " in " + std::to_string(callers.size()) +
@@ -140,10 +143,13 @@ Result check_weak_loop(const UniformCalls& calls, Effort effort) {
 }  // namespace
 
 void add_uniform(const Registration& to, Op op, unsigned uses, const TypeModel& type) {
-  const UniformCalls calls{to.site, op, uses, &type, to.site.space->is_device() ? many_threads : 67,
-                           nullptr};
-  to.add("kokkos", op, type, "uniform", [calls, &type](const Effort& /*effort*/, Random& random) {
-    Mismatches wrong;
+  const int threads = to.site.in_scratch           ? scratch_team_size - 27
+                      : to.site.space->is_device() ? many_threads
+                                                   : 67;
+  const UniformCalls calls{to.site, op, uses, &type, threads, nullptr};
+  const char* variant = to.site.in_scratch ? "uniform/scratch0" : "uniform";
+  to.add("kokkos", op, type, variant, [calls, &type](const Effort& /*effort*/, Random& random) {
+    Mismatches wrong("merges-wavefront");
     for (const auto& [first, operand] : uniform_inputs(type)) {
       calls.run(value_of(type, first), value_of(type, operand), all_lanes, wrong);
       if (!calls.site.space->is_device()) continue;
