@@ -62,7 +62,8 @@ add_test(NAME self.setup COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/setup.sh ${PROJECT_
 add_test(NAME self.own_files COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/own_files.sh ${PROJECT_SOURCE_DIR} $<TARGET_FILE_DIR:atomicheck>)
 add_test(NAME self.nvcc_wrapper COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/nvcc_wrapper.sh ${PROJECT_SOURCE_DIR}
   ${CMAKE_COMMAND} -G ${CMAKE_GENERATOR})
-set_tests_properties(self.setup self.own_files self.nvcc_wrapper PROPERTIES LABELS self)
+add_test(NAME self.parts COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/parts.sh ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR} ${CMAKE_COMMAND})
+set_tests_properties(self.setup self.own_files self.nvcc_wrapper self.parts PROPERTIES LABELS self)
 
 if(PROJECT_IS_TOP_LEVEL AND ATOMICHECK_INSTALL)
   foreach(way archive git)

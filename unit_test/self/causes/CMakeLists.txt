@@ -42,7 +42,7 @@ plant(Kokkos_ScatterView.hpp "(Kokkos::atomic_(add|max)\\()&value"
 
 include_directories(SYSTEM BEFORE ${headers})
 _atomicheck_add_runtime(atomicheck-faulty)
-_atomicheck_add_suite(atomicheck-faulty ${PROJECT_SOURCE_DIR}/unit_test/main.cpp char int double complex_double)
+_atomicheck_add_suite(atomicheck-faulty ${PROJECT_SOURCE_DIR}/unit_test/main.cpp char int unsigned double complex_double)
 target_link_libraries(atomicheck-faulty PRIVATE atomicheck_gtest_adapter)
 
 add_test(NAME self.FaultyKokkos COMMAND atomicheck-cause-tests --gtest_filter=FaultyKokkos.*)

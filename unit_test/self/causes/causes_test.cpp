@@ -54,6 +54,37 @@ TEST(Causes, UnrelatedFaultsStayApartAndSharedCodeDoesNot) {
   EXPECT_EQ(find_causes(entries).size(), 3U);
 }
 
+Entry failed_accessor(const std::string& name, const std::string& type, const std::string& made) {
+  Entry entry{{"openmp", "containers", "kokkos", name, type, "device/sequence",
+               Topic::accessor(name, {Op::add, Op::max})},
+              "",
+              false,
+              failure("wrong-value", "")};
+  if (!made.empty()) entry.result.facts["operations"] = made;
+  return entry;
+}
+
+TEST(Causes, AContainerJoinsTheCallInWhichItFailed) {
+  std::vector<Entry> entries{
+      failed("values/kokkos/max/unsigned", "wrong-value"), passed("values/kokkos/add/unsigned"),
+      passed("values/kokkos/add/double"), failed_accessor("atomic_ref", "unsigned", "max"),
+      failed_accessor("mdspan_accessor", "unsigned", "")};
+  EXPECT_EQ(find_causes(entries).size(), 1U);
+  entries.push_back(failed_accessor("offset_view", "unsigned", "add"));
+  EXPECT_EQ(find_causes(entries).size(), 2U);
+  entries.push_back(failed_accessor("dyn_rank_view", "double", ""));
+  EXPECT_EQ(find_causes(entries).size(), 3U);
+}
+
+TEST(Causes, GoByWhatACheckDeclaresAndNotByItsId) {
+  Entry entry = failed("contention/kokkos/fetch_increment_twice/int", "race");
+  entry.spec.topic = Topic::of({Op::add, Form::fetch_op});
+  const std::vector<Cause> causes =
+      find_causes({entry, failed("contention/kokkos/add/int", "race")});
+  ASSERT_EQ(causes.size(), 1U);
+  EXPECT_EQ(causes[0].operations, Names{"add"});
+}
+
 TEST(Causes, OperationsThatFailOnlyTogetherAreOne) {
   const std::string mixed = "race-between-operations";
   EXPECT_EQ(summaries({failed("contention/kokkos/add/int", mixed, "div,mul"),

@@ -159,6 +159,20 @@ TEST(FaultyKokkos, EachFaultIsOneCauseWithAReproducer) {
   }
 }
 
+// The atomic Views, AtomicRef and mdspan are checked on unsigned, and most containers count in it.
+TEST(FaultyKokkos, AFaultInDesulIsOneCauseWhateverShowsIt) {
+  for (const std::string operation : {"max", "min", "mul", "xor", "lshift", "sub", "and"}) {
+    const Folder folder;
+    const Finished finished =
+        run({"PLANTED=desul:" + operation + ":unsigned:flips_a_bit", program("atomicheck-faulty"),
+             "--tier", "smoke", "--timeout", "5", "--json", folder / "results.json"});
+    const nlohmann::json causes = folder.json("results.json").at("causes");
+    ASSERT_EQ(causes.size(), 1U) << finished.output;
+    EXPECT_EQ(causes[0].at("operations"), Names{operation});
+    EXPECT_NE(causes[0].at("checks").dump().find("/atomic_ref/"), std::string::npos) << operation;
+  }
+}
+
 // Faults of one operation, or of two that Kokkos builds alike, may well be one.
 bool are_unrelated(const Fault& a, const Fault& b) {
   using Set = std::set<std::string>;

@@ -104,6 +104,7 @@ class Cell {
 
 template <class T>
 inline constexpr const char* types_of = sizeof(T) < 4                 ? "narrow"
+                                        : std::is_same_v<T, unsigned> ? "unsigned"
                                         : std::is_integral_v<T>       ? "integers"
                                         : std::is_floating_point_v<T> ? "floating"
                                                                       : "compound";
