@@ -21,7 +21,7 @@ Result slow_check(bool reports_progress, bool is_timeout_given) {
     }
     return Result(Outcome::pass);
   };
-  const Catalog catalog{{{"hip", "contention", "kokkos", "add", "int"}, run}};
+  const Catalog catalog{{{"hip", "contention", "kokkos", "add", "int", "", {}}, run}};
   Options options;
   options.timeout = 1;
   options.is_timeout_given = is_timeout_given;

@@ -12,7 +12,7 @@ Entry alone(Outcome outcome) {
   return {spec_from_id("openmp/values"), "add", false, Result(outcome)};
 }
 Entry racing(const char* space, Outcome outcome) {
-  return {{space, "contention", "kokkos", "add", "int"}, "add", true, Result(outcome)};
+  return {{space, "contention", "kokkos", "add", "int", "", {}}, "add", true, Result(outcome)};
 }
 
 Report report_of(std::vector<Entry> entries, Suite suite = Suite::full) {
