@@ -11,6 +11,7 @@ dependencies:
   - nlohmann_json >=3.11
   - cli11 >=2.1
   - tomlplusplus >=3.3
+  - pcre2 >=10.32
   - gtest >=1.12
   - gmock >=1.12
   - benchmark >=1.7

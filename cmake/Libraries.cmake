@@ -11,9 +11,9 @@ find_package(Threads REQUIRED)
 include(${CMAKE_CURRENT_LIST_DIR}/SearchLibraries.cmake)
 
 set(needed fmt nlohmann_json ${ATOMICHECK_REQUIRE})
-# The library alone needs neither of these.
+# The library alone needs none of these.
 if(ATOMICHECK_PROGRAMS OR ATOMICHECK_INSTALL)
-  list(APPEND needed CLI11 tomlplusplus)
+  list(APPEND needed CLI11 tomlplusplus PCRE2)
 endif()
 if(NOT ATOMICHECK_BENCHMARKS)
   list(REMOVE_ITEM needed benchmark)
@@ -58,3 +58,10 @@ if(tomlplusplus_FOUND)
   get_target_property(folders tomlplusplus::tomlplusplus INTERFACE_INCLUDE_DIRECTORIES)
   target_include_directories(atomicheck_toml_headers SYSTEM INTERFACE ${folders})
 endif()
+
+# A static PCRE2 is installed beside our libraries, so that their users need none of their own.
+set(installed_pcre2 ${ATOMICHECK_PCRE2_LIBRARY})
+if(ATOMICHECK_PCRE2_LIBRARY MATCHES "\\.a$")
+  set(installed_pcre2 $<INSTALL_PREFIX>/${CMAKE_INSTALL_LIBDIR}/atomicheck/libpcre2-8.a)
+endif()
+set(atomicheck_pcre2 $<BUILD_INTERFACE:${ATOMICHECK_PCRE2_LIBRARY}> $<INSTALL_INTERFACE:${installed_pcre2}> Threads::Threads)

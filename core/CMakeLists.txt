@@ -22,16 +22,18 @@ add_folder(diagnosis USES results ${quick} ${fmt})
 add_folder(output USES diagnosis ${quick} ${fmt} ${atomicheck_json})
 add_folder(reader USES output ${quick} ${fmt} ${atomicheck_json} Threads::Threads)
 add_folder(isa USES hardware results ${quick})
-# The library alone needs neither CLI11 nor toml++.
+# The library alone needs none of CLI11, toml++ and PCRE2.
 if(CLI11_FOUND)
   # It runs once, and optimising CLI11 would take longer than all runs together.
   add_folder(cli USES results OPTIONS -O0 LIBRARIES ${atomicheck_cli})
 endif()
 if(tomlplusplus_FOUND)
   add_folder(config USES support ${quick} ${fmt} ${atomicheck_toml})
-  # libstdc++ follows a pattern's states by recursion. Its own limit of 100,000 overflows the stack.
-  target_compile_definitions(atomicheck_config PRIVATE _GLIBCXX_REGEX_STATE_LIMIT=16384)
-  add_folder(defects USES config results ${quick} ${fmt})
+endif()
+if(tomlplusplus_FOUND AND PCRE2_FOUND)
+  add_folder(pattern USES support ${quick} ${fmt} ${atomicheck_pcre2})
+  target_include_directories(atomicheck_pattern SYSTEM PRIVATE ${ATOMICHECK_PCRE2_INCLUDE_DIR})
+  add_folder(defects USES config pattern results ${quick} ${fmt})
   file(GLOB lists CONFIGURE_DEPENDS atomicheck/defects/lists/*.toml)
   embed_texts(atomicheck_defects known_defects.toml FILES ${lists})
 endif()
@@ -72,7 +74,7 @@ target_include_directories(atomicheck_core SYSTEM INTERFACE
 target_link_libraries(atomicheck_core PRIVATE atomicheck_calls atomicheck_output ${atomicheck_fmt}
   INTERFACE $<BUILD_INTERFACE:Kokkos::kokkos>)
 
-if(NOT tomlplusplus_FOUND OR NOT CLI11_FOUND)
+if(NOT tomlplusplus_FOUND OR NOT PCRE2_FOUND OR NOT CLI11_FOUND)
   return()
 endif()
 

@@ -15,7 +15,8 @@ constexpr int policy_format = 1;
 
 Waiver read_waiver(const Fields& fields) {
   fields.allow_only({"checks", "reason", "expires"});
-  return {fields.pattern("checks"), fields.text("reason"), fields.date("expires")};
+  return {Pattern(fields.text("checks"), fields.place("checks")), fields.text("reason"),
+          fields.date("expires")};
 }
 
 double read_factor(const Fields& fields, const std::string& key, double otherwise) {

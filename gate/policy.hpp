@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "atomicheck/config/pattern.hpp"
+#include "atomicheck/pattern/pattern.hpp"
 
 namespace atomicheck::detail::gate {
 

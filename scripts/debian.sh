@@ -4,7 +4,7 @@
 
 deps=$root/.deps
 build_packages=(g++ cmake ninja-build libgtest-dev libgmock-dev libbenchmark-dev libcli11-dev
-  libfmt-dev nlohmann-json3-dev libtomlplusplus-dev)
+  libfmt-dev nlohmann-json3-dev libtomlplusplus-dev libpcre2-dev)
 # Ninja's default of two more jobs than cores only costs memory.
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(env -u OMP_NUM_THREADS nproc)}
 

@@ -46,8 +46,9 @@ check_race_checker() {
 check_foreign_lane() {
   local folder=$deps/$1
   unpack_kokkos "$folder" "$1" libkokkos-dev
-  unpack_libraries "$folder" "$1" libgtest-dev libfmt-dev libtomlplusplus-dev
-  check_lane "$folder/usr" -DCMAKE_PREFIX_PATH="$folder/libraries/usr/lib/$2/cmake;$folder/usr/lib/$2/cmake" "${@:3}"
+  unpack_libraries "$folder" "$1" libgtest-dev libfmt-dev libtomlplusplus-dev libpcre2-dev
+  check_lane "$folder/usr" -DCMAKE_PREFIX_PATH="$folder/libraries/usr/lib/$2/cmake;$folder/usr/lib/$2/cmake" \
+    -DCMAKE_LIBRARY_PATH="$folder/libraries/usr/lib/$2" -DCMAKE_INCLUDE_PATH="$folder/libraries/usr/include" "${@:3}"
 }
 
 gcc_major() { g++ -dumpversion | cut -d. -f1; }

@@ -79,7 +79,7 @@ create_conda_environment() {
   mkdir -p "$used.new"/{bin,lib,share}
   ln -s "$all"/bin/{cmake,cpack,ctest,ninja} "$used.new/bin"
   # Which of these exist depends on the versions: some builds of a library have only headers.
-  for part in "$all"/{include,{lib,share}/cmake,lib/lib{benchmark,fmt,gcc_s,gmock,gtest,stdc++,tomlplusplus}*}; do
+  for part in "$all"/{include,{lib,share}/cmake,lib/lib{benchmark,fmt,gcc_s,gmock,gtest,pcre2-8,stdc++,tomlplusplus}*}; do
     [ ! -e "$part" ] || cp -a "$part" "$used.new${part#"$all"}" || die "cannot copy $part"
   done
   mv "$used.new" "$used"

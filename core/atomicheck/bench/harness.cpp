@@ -13,7 +13,7 @@
 #include "atomicheck/bench/recommendation.hpp"
 #include "atomicheck/bench/recorder.hpp"
 #include "atomicheck/bench/timer.hpp"
-#include "atomicheck/config/pattern.hpp"
+#include "atomicheck/pattern/pattern.hpp"
 #include "atomicheck/results/missing_locks.hpp"
 #include "atomicheck/results/report.hpp"
 #include "atomicheck/runner/interrupt.hpp"

@@ -16,15 +16,13 @@ namespace {
 
 constexpr std::size_t largest_toml_file = std::size_t{1} << 20;
 constexpr int most_dots = 1000;
-// A pattern of ten characters with a counted repeat can take a megabyte.
-constexpr int most_patterns_with_counts = 256;
 
-std::string place(const toml::source_region& region) {
+std::string place_of(const toml::source_region& region) {
   return fmt::format("{}:{}", *region.path, region.begin.line);
 }
 
 [[noreturn]] void refuse_node(const toml::node& node, const std::string& cause) {
-  throw InputError(place(node.source()) + ": " + cause);
+  throw InputError(place_of(node.source()) + ": " + cause);
 }
 
 std::string text_in(const toml::node& node, std::string_view key) {
@@ -70,12 +68,7 @@ void refuse_deep_keys(std::string_view text, const std::string& source) {
 }  // namespace
 
 struct Fields::Table {
-  struct File {
-    toml::table top;
-    int patterns_with_counts = 0;
-  };
-
-  std::shared_ptr<File> file;  // owns `own`
+  std::shared_ptr<toml::table> file;  // owns `own`
   const toml::table& own;
 
   const toml::node& at(std::string_view key) const {
@@ -88,12 +81,12 @@ Fields::Fields(Table table) : table_(std::make_shared<Table>(std::move(table))) 
 
 Fields Fields::parse(std::string_view text, const std::string& source, int format) {
   refuse_deep_keys(text, source);
-  const auto file = std::make_shared<Table::File>();
-  toml::table& top = file->top;
+  const auto file = std::make_shared<toml::table>();
+  toml::table& top = *file;
   try {
     top = toml::parse(text, source);
   } catch (const toml::parse_error& error) {
-    throw InputError(fmt::format("{}: {}", place(error.source()), error.description()));
+    throw InputError(fmt::format("{}: {}", place_of(error.source()), error.description()));
   }
   if (top.contains("format") && top.at("format").value<int>() != format)
     refuse_node(top.at("format"), fmt::format("this atomicheck reads only format = {}", format));
@@ -131,14 +124,7 @@ std::vector<std::string> Fields::texts(std::string_view key) const {
   return texts;
 }
 
-Pattern Fields::pattern(std::string_view key) const {
-  if (text(key).find('{') != std::string::npos &&
-      ++table_->file->patterns_with_counts > most_patterns_with_counts) {
-    refuse(key, fmt::format("at most {} patterns of a file may have a counted repeat",
-                            most_patterns_with_counts));
-  }
-  return {text(key), place(table_->at(key).source())};
-}
+std::string Fields::place(std::string_view key) const { return place_of(table_->at(key).source()); }
 
 std::string Fields::date(std::string_view key) const {
   const auto date = table_->at(key).value_exact<toml::date>();

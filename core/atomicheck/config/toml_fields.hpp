@@ -8,8 +8,6 @@
 #include <string_view>
 #include <vector>
 
-#include "atomicheck/config/pattern.hpp"
-
 namespace atomicheck::detail {
 
 // A TOML table. Every error is an InputError that names the source, the line and the cause.
@@ -30,8 +28,8 @@ class Fields {
   // These keys are required.
   std::string text(std::string_view key) const;
   std::vector<std::string> texts(std::string_view key) const;  // one string is a list of one
-  Pattern pattern(std::string_view key) const;
-  std::string date(std::string_view key) const;  // as 2027-01-31
+  std::string date(std::string_view key) const;                // as 2027-01-31
+  std::string place(std::string_view key) const;               // such as "policy.toml:7"
   std::vector<Fields> tables(std::string_view key, std::string_view header) const;
 
   // These are optional.

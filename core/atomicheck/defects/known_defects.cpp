@@ -34,20 +34,24 @@ std::optional<Version> version_at(const Fields& fields, std::string_view key) {
   return version;
 }
 
+Pattern pattern_at(const Fields& fields, std::string_view key) {
+  return {fields.text(key), fields.place(key)};
+}
+
 Occurrence read_occurrence(const Fields& fields) {
   fields.allow_only({"checks", "symptoms", "kokkos_from", "kokkos_before", "spaces",
                      "architectures", "compilers", "kokkos_arch", "with_options", "without_options",
                      "emulator", "from_source"});
   return {
-      .checks = fields.pattern("checks"),
+      .checks = pattern_at(fields, "checks"),
       .symptoms = fields.texts("symptoms"),
       .kokkos_from = version_at(fields, "kokkos_from"),
       .kokkos_before = version_at(fields, "kokkos_before"),
       .spaces = fields.optional_texts("spaces"),
       .architectures = fields.optional_texts("architectures"),
       .compilers = fields.optional_texts("compilers"),
-      .kokkos_arch =
-          fields.has("kokkos_arch") ? std::optional(fields.pattern("kokkos_arch")) : std::nullopt,
+      .kokkos_arch = fields.has("kokkos_arch") ? std::optional(pattern_at(fields, "kokkos_arch"))
+                                               : std::nullopt,
       .with_options = fields.optional_texts("with_options"),
       .without_options = fields.optional_texts("without_options"),
       .emulator = fields.has("emulator") ? std::optional(fields.text("emulator")) : std::nullopt,

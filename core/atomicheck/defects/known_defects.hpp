@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "atomicheck/config/pattern.hpp"
+#include "atomicheck/pattern/pattern.hpp"
 #include "atomicheck/results/environment.hpp"
 #include "atomicheck/results/report.hpp"
 

@@ -5,8 +5,8 @@
 #include <fmt/core.h>
 
 #include "atomicheck/cli/program.hpp"
-#include "atomicheck/config/pattern.hpp"
 #include "atomicheck/output/results_file.hpp"
+#include "atomicheck/pattern/pattern.hpp"
 #include "atomicheck/reproducer/reproducers.hpp"
 #include "atomicheck/runner/interrupt.hpp"
 #include "atomicheck/runner/runtime.hpp"

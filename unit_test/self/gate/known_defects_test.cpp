@@ -130,11 +130,10 @@ TEST(KnownDefects, APatternThatBacktracksIsAnswered) {
             Outcome::known_defect);
 }
 
-TEST(KnownDefects, RefusesMoreCountedRepeatsThanFitInMemory) {
+TEST(KnownDefects, AListMayHaveManyCountedRepeats) {
   std::string list = where;
-  for (int i = 0; i < 257; ++i) list += "[[defect.where]]\nchecks = 'a{2}'\nsymptoms = 'crash'\n";
-  EXPECT_THAT([&] { explained(list); },
-              ThrowsMessage<InputError>(HasSubstr("at most 256 patterns")));
+  for (int i = 0; i < 1000; ++i) list += "[[defect.where]]\nchecks = 'a{2}'\nsymptoms = 'crash'\n";
+  EXPECT_EQ(explained(list).outcome, Outcome::known_defect);
 }
 
 TEST(KnownDefects, RefusesAHugeFile) {

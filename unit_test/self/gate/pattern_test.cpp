@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "atomicheck/config/pattern.hpp"
+#include "atomicheck/pattern/pattern.hpp"
 
 #include <gmock/gmock.h>
 
@@ -26,11 +26,12 @@ std::string is_found(const std::string& pattern, const std::string& text = long_
 }
 
 TEST(Pattern, HasTheSyntaxOfEcmascript) {
-  for (const char* found : {"", "^openmp/", "divergent$", R"(\bkokkos\b)", "^(?!cuda)",
-                            "(?=.*long)comp", R"((long)_\1)", "k{2}", "[[:alpha:]]+?_"}) {
+  for (const char* found :
+       {"", "^openmp/", "divergent$", R"(\bkokkos\b)", "^(?!cuda)", "(?=.*long)comp",
+        R"((long)_\1)", "k{2}", "[[:alpha:]]+?_", R"(\u006b[^]k)", R"((x)?\1kokkos)"}) {
     EXPECT_EQ(is_found(found), "yes") << found;
   }
-  for (const char* absent : {"^kokkos", "^(?!.*long)", R"((long)/\1)", "k{3}"})
+  for (const char* absent : {"^kokkos", "^(?!.*long)", R"((long)/\1)", "k{3}", "k[]"})
     EXPECT_EQ(is_found(absent), "no") << absent;
   EXPECT_TRUE(Pattern("a|ab", "").matches("ab"));
   EXPECT_FALSE(Pattern("a|ab", "").matches("abc"));
@@ -43,12 +44,14 @@ TEST(Pattern, OneThatBacktracksGetsItsAnswer) {
   EXPECT_FALSE(pattern.is_found_in("cuda/values/double"));
   EXPECT_FALSE(pattern.matches(long_id + "/double/x"));
   EXPECT_TRUE(pattern.matches(long_id + "/double"));
+  EXPECT_FALSE(Pattern(R"((\w+/?)+!|open)", "").matches(long_id));
+  EXPECT_TRUE(Pattern(R"((\w+/?)+!|open|.*)", "").matches(long_id));
   EXPECT_EQ(is_found(R"((\w+/?)+/double)", std::string(500, 'a')), "no");
   EXPECT_EQ(is_found(times(20, ".*") + '!'), "no");
 }
 
 TEST(Pattern, NoneHangsOrOverflowsTheStack) {
-  EXPECT_EQ(is_found(times(2040, "(") + "kokkos" + times(2040, ")")), "yes");
+  EXPECT_EQ(is_found(times(250, "(") + "kokkos" + times(250, ")")), "yes");
   EXPECT_EQ(is_found(times(2000, "!|") + "kokkos"), "yes");
   // None of these is in the text.
   for (const std::string& pattern : std::vector<std::string>{
@@ -64,8 +67,9 @@ TEST(Pattern, ARefusalNamesItsCause) {
   using ::testing::HasSubstr;
   EXPECT_THAT(is_found("*min*"), HasSubstr("'*min*' is not a regular expression"));
   EXPECT_THAT(is_found("*min*"), HasSubstr("write .* for any text"));
-  EXPECT_THAT(is_found("(a{1000}){1000}"), HasSubstr("is too complex"));
-  EXPECT_THAT(is_found(R"(((.*)*)*\2!)"), HasSubstr("too many steps"));
+  EXPECT_THAT(is_found("((a{1000}){1000}){1000}"), HasSubstr("is too complex"));
+  EXPECT_THAT(is_found(R"(((.*)*)*\2\d)"), HasSubstr("too many steps"));
+  EXPECT_THAT(is_found(times(2040, "(") + times(2040, ")")), HasSubstr("too deeply nested"));
   EXPECT_THAT(is_found(std::string(4097, 'a')), HasSubstr("longer than 4096"));
 }
 

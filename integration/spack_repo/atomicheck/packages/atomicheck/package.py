@@ -38,6 +38,7 @@ class Atomicheck(CMakePackage):
     depends_on("nlohmann-json@3.11:", type="build")
     depends_on("cli11@2.1:", type="build")
     depends_on("tomlplusplus@3.3:", type="build")
+    depends_on("pcre2@10.32:")
     depends_on("googletest@1.12:")
     depends_on("benchmark@1.7:", when="+benchmarks")
     depends_on("mpi", when="+mpi")
