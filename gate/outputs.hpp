@@ -5,9 +5,9 @@
 
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
+#include "atomicheck/support/own_files.hpp"
 #include "gate/decision.hpp"
 
 namespace atomicheck::detail::gate {
@@ -15,8 +15,7 @@ namespace atomicheck::detail::gate {
 struct Output {
   const char* flag;
   const char* help;
-  const char* kind_name;
-  bool (*is_of_kind)(std::string_view start);
+  OutputKind kind;
   std::string (*render)(const Decision&);
   std::string (*render_without_verdict)(const std::string& line);
   bool shows_evidence = false;

@@ -29,8 +29,8 @@ std::string render_junit_without_verdict(const std::string& line);
 std::string render_html_without_verdict(const std::string& line);
 
 // Each report has its mark near its start, by which a later run knows that it may replace it.
-inline constexpr std::string_view markdown_mark = "## atomicheck: ";
-inline constexpr std::string_view junit_mark = R"(<testsuites name="atomicheck">)";
-inline constexpr std::string_view html_mark = "<title>atomicheck: ";
+inline constexpr const char* markdown_mark = "## atomicheck: ";
+inline constexpr const char* junit_mark = R"(<testsuites name="atomicheck">)";
+inline constexpr const char* html_mark = "<title>atomicheck: ";
 
 }  // namespace atomicheck::detail::gate

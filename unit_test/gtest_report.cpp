@@ -42,9 +42,10 @@ std::string free_name(const std::string& stem, const std::string& format) {
   return name;
 }
 
-bool is_google_test_report(std::string_view start) {
-  return (start.starts_with("<?xml") || start.starts_with('{')) &&
-         start.find("\"AllTests\"") != std::string_view::npos;
+OutputKind google_test_kind() {
+  return {"a report of GoogleTest's",
+          "",
+          {Names{"<?xml", "\"AllTests\""}, Names{"\"name\"", "\"AllTests\""}}};
 }
 
 std::string with_checksum_key(std::string json) {
@@ -66,7 +67,7 @@ GoogleTestReport::GoogleTestReport(const Options& options) {
   }
   require_distinct(path, options.defect_files);
   require_distinct(path, {options.json});
-  require_replaceable(path, "a report of GoogleTest's", is_google_test_report);
+  require_replaceable(path, google_test_kind());
   std::error_code reported_below;
   std::filesystem::create_directories(std::filesystem::path(path).parent_path(), reported_below);
   if (!is_stream(path)) replace_output(path, "");
@@ -97,7 +98,7 @@ void GoogleTestReport::save() const {
 
 void supersede_google_test_report(int argc, char** argv, const Rank& rank) {
   const Request request = request_of(last_value_of(output_flag, argc, argv));
-  supersede(with_rank(request.path, rank), is_google_test_report, "");
+  supersede(with_rank(request.path, rank), google_test_kind(), "");
 }
 
 }  // namespace atomicheck::detail

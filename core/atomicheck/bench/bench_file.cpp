@@ -4,14 +4,12 @@
 
 #include "atomicheck/output/json.hpp"
 #include "atomicheck/output/results_file.hpp"
-#include "atomicheck/support/own_files.hpp"
 
 namespace atomicheck::detail::bench {
 
 // The context comes first, unless a tool has sorted the keys.
-bool is_benchmark_file(std::string_view start) {
-  return start.find("atomicheck_environment") != std::string_view::npos ||
-         start.find("\"items_per_launch\"") != std::string_view::npos;
+OutputKind benchmarks_kind() {
+  return {"a benchmark file", "", {{"atomicheck_environment"}, {"\"items_per_launch\""}}};
 }
 
 std::map<std::string, std::string> context_of(const Environment& environment,

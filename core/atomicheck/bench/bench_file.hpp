@@ -5,15 +5,15 @@
 
 #include <map>
 #include <string>
-#include <string_view>
 
 #include "atomicheck/results/environment.hpp"
+#include "atomicheck/support/own_files.hpp"
 
 namespace atomicheck::detail::bench {
 
 inline constexpr const char* checksum_key = "atomicheck_checksum";
 
-bool is_benchmark_file(std::string_view start);
+OutputKind benchmarks_kind();
 
 // Our keys of the file's `context`. `reason` says why the run is incomplete, if it is.
 std::map<std::string, std::string> context_of(const Environment& environment,

@@ -139,7 +139,7 @@ int measure(const Rows& rows, const BenchOptions& options, const Environment& en
   const bool writes = !options.output.empty() && !options.list;
   const bool writes_stream = writes && is_stream(options.output);
   OutputFile file(writes && !writes_stream ? options.output : "");
-  if (writes) require_replaceable(options.output, "a benchmark file", is_benchmark_file);
+  if (writes) require_replaceable(options.output, benchmarks_kind());
   // Proves that the path can be written, and leaves a valid file if this run is killed.
   file.write(file_without_rows(environment, incomplete_run));
 

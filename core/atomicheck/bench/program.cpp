@@ -16,7 +16,7 @@ int run_bench_program(int argc, char** argv, const BenchProgram& program) {
     Rank rank;
     Environment environment = describe_run(kokkos_runtime.describe(), rank);
     const auto supersede_old_file = [&](const std::string& reason) {
-      supersede(with_rank(output_among({argv + 1, argv + argc}), rank), is_benchmark_file,
+      supersede(with_rank(output_among({argv + 1, argv + argc}), rank), benchmarks_kind(),
                 file_without_rows(environment, reason));
     };
     std::optional<BenchOptions> options;

@@ -5,7 +5,6 @@
 #include "atomicheck/diagnosis/causes.hpp"
 #include "atomicheck/diagnosis/defect_notes.hpp"
 #include "atomicheck/output/json.hpp"
-#include "atomicheck/support/own_files.hpp"
 
 namespace atomicheck::detail {
 
@@ -51,11 +50,11 @@ std::vector<Json> defect_items(const Report& report) {
 }  // namespace
 
 // By its keys, since a tool may have reformatted the file. Sorted, `causes` or `checks` is first.
-bool is_results_file(std::string_view start) {
-  const auto has = [&](std::string_view key) { return start.find(key) != std::string_view::npos; };
-  return start.starts_with('{') &&
-         ((has("\"format\"") && has("\"verdict\"")) ||
-          (has("\"checks\"") && (has("\"outcome\"") || has("\"causes\""))));
+OutputKind results_kind() {
+  const Names as_written{"\"format\"", "\"verdict\""};
+  return {"a results file",
+          "{",
+          {as_written, Names{"\"checks\"", "\"outcome\""}, Names{"\"checks\"", "\"causes\""}}};
 }
 
 // One check to a line, so that grep and diff work on the file.
@@ -89,12 +88,8 @@ std::string results_text(const Report& report) {
          list_text("defects", defect_items(report)) + ",\n" + list_text("checks", checks) + "\n}\n";
 }
 
-void require_results_file(const std::filesystem::path& path) {
-  require_replaceable(path, "a results file", is_results_file);
-}
-
 void write_results(const std::filesystem::path& path, const Report& report) {
-  require_results_file(path);
+  require_replaceable(path, results_kind());
   replace_output(path, results_text(report));
 }
 

@@ -86,7 +86,7 @@ int run_program(int argc, char** argv, const Program& program) {
     unfinished.environment = describe_run(program.runtime.describe(), rank);
     unfinished.suite = program.suite;
     const auto supersede_old_files = [&] {
-      supersede(with_rank(last_value_of("--json", argc, argv), rank), is_results_file,
+      supersede(with_rank(last_value_of("--json", argc, argv), rank), results_kind(),
                 results_text(unfinished));
       if (program.supersede_report != nullptr) program.supersede_report(argc, argv, rank);
     };

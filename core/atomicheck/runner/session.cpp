@@ -53,7 +53,7 @@ Session::Session(const Catalog& catalog, const Options& options)
   report_.filter = options.filter;
   report_.strict = options.strict;
 
-  require_results_file(options.json);
+  require_replaceable(options.json, results_kind());
   if (!options.reproducers.empty()) require_reproducer_folder(options.reproducers);
 
   // A hung check in this process could never notice a request to stop.

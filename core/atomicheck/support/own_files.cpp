@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdint>
 #include <cstdio>
@@ -45,6 +46,13 @@ bool has_content(const std::filesystem::path& path) {
   std::error_code absent;
   return std::filesystem::is_regular_file(path, absent) && !is_stream(path) &&
          !std::filesystem::is_empty(path, absent);
+}
+
+bool is_of_kind(std::istream& file, const OutputKind& kind) {
+  const std::string start = next_block(file);
+  const auto has = [&](const std::string& mark) { return start.find(mark) != std::string::npos; };
+  const auto has_all = [&](const Names& marks) { return std::ranges::all_of(marks, has); };
+  return start.starts_with(kind.start) && std::ranges::any_of(kind.marks, has_all);
 }
 
 bool is_as_written(const std::filesystem::path& path) {
@@ -103,13 +111,12 @@ std::string with_checksum_filled(std::string text) {
   return text;
 }
 
-void require_replaceable(const std::filesystem::path& path, std::string_view kind_name,
-                         IsOfKind is_of_kind) {
+void require_replaceable(const std::filesystem::path& path, const OutputKind& kind) {
   if (!has_content(path)) return;
   std::ifstream file(path, std::ios::binary);
   if (!file) refuse_file("write", path, errno);
-  if (is_of_kind(next_block(file))) return;
-  refuse_file("write", path, fmt::format("it is not {}, and would be overwritten", kind_name));
+  if (is_of_kind(file, kind)) return;
+  refuse_file("write", path, fmt::format("it is not {}, and would be overwritten", kind.name));
 }
 
 void replace_output(const std::filesystem::path& path, std::string text) {
@@ -122,13 +129,9 @@ void write_output(const std::filesystem::path& path, std::string text) {
   append_to_stream(path, with_checksum_filled(std::move(text)));
 }
 
-void supersede(const std::filesystem::path& path, IsOfKind is_of_kind, std::string text) {
+void supersede(const std::filesystem::path& path, const OutputKind& kind, std::string text) {
   if (!has_content(path)) return;
-  try {
-    require_replaceable(path, "", is_of_kind);
-  } catch (const InputError&) {
-    return;
-  }
+  if (std::ifstream file(path, std::ios::binary); !is_of_kind(file, kind)) return;
   try {
     replace_output(path, std::move(text));
   } catch (const InputError&) {

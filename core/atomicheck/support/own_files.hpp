@@ -8,6 +8,9 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include "atomicheck/support/text.hpp"
 
 namespace atomicheck::detail {
 
@@ -20,15 +23,17 @@ std::string with_checksum_comment(std::string markup);
 // The text as the file will hold it.
 std::string with_checksum_filled(std::string text);
 
-// Decides by the first 4 KiB of a file.
-using IsOfKind = bool (*)(std::string_view start);
+// A file is of a kind if it has that start, and its first 4 KiB hold all texts of one set of marks.
+struct OutputKind {
+  const char* name;  // such as "a results file"
+  std::string_view start;
+  std::vector<Names> marks;
+};
 
 // These three throw an InputError that names the file and the cause.
 
-// Refuses a file that holds something else than `kind_name`, such as "a results file". An absent or
-// empty file and a stream are not refused.
-void require_replaceable(const std::filesystem::path& path, std::string_view kind_name,
-                         IsOfKind is_of_kind);
+// Refuses a file of another kind. An absent or empty file and a stream are not refused.
+void require_replaceable(const std::filesystem::path& path, const OutputKind& kind);
 
 // Refuses a stream.
 void replace_output(const std::filesystem::path& path, std::string text);
@@ -38,6 +43,6 @@ void write_output(const std::filesystem::path& path, std::string text);
 
 // Leaves no earlier run's file to be taken for this run's: replaces it, or empties it where that
 // fails. Touches no file of another kind, creates none, and reports no error.
-void supersede(const std::filesystem::path& path, IsOfKind is_of_kind, std::string text);
+void supersede(const std::filesystem::path& path, const OutputKind& kind, std::string text);
 
 }  // namespace atomicheck::detail
