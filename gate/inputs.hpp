@@ -3,21 +3,18 @@
 
 // From the names on the command line to files. Both throw an InputError that names the cause.
 
-#include <span>
-#include <string>
-#include <vector>
-
-#include "atomicheck/reader/run.hpp"
+#include "atomicheck/support/text.hpp"
 
 namespace atomicheck::detail::gate {
 
 // A folder stands for the *.json files in and below it, other than hidden ones and those of
 // `not_from_folders`. A file that is named twice comes once.
-std::vector<std::string> files_named(const std::vector<std::string>& names,
-                                     const std::vector<std::string>& not_from_folders = {});
+Names files_named(const Names& names, const Names& not_from_folders = {});
 
 // The shell turns "--baseline old/*.json new.json" into one baseline and several results, among
-// which an old, good run would hide what the new one lost.
-void refuse_baselines_taken_as_results(std::span<const char* const> words, const Runs& runs);
+// which an old, good run would hide what the new one lost. All files of one pattern start alike,
+// so this refuses a result that follows a baseline and starts more like it than like another
+// result.
+void refuse_baselines_taken_as_results(const Names& words, const Names& results);
 
 }  // namespace atomicheck::detail::gate

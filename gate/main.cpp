@@ -91,6 +91,7 @@ int judge(int argc, char** argv) {
   if (given->question) return answer(*given);
   withdraw_reports(given->outputs, "atomicheck-gate was stopped, or ran out of memory");
 
+  refuse_baselines_taken_as_results(Names(argv, argv + argc), given->results);
   const std::vector<std::string> baselines = files_named(given->baselines);
   const std::vector<std::string> results = files_named(given->results, baselines);
   std::vector<std::string> inputs = results;
@@ -105,7 +106,6 @@ int judge(int argc, char** argv) {
   Runs runs;
   runs.current = read_runs(results, shows_evidence ? files_with_evidence : 0, runs.texts);
   runs.baseline = read_runs(baselines, 0, runs.texts);
-  refuse_baselines_taken_as_results({argv, argv + argc}, runs);
 
   const Decision decision = decide(runs, policy, today());
   const std::string text = render_text(decision);

@@ -77,6 +77,7 @@ TEST(GateBaseline, ItIsNotTakenForAResult) {
   const std::string second = folder / "old/node/b.json";
   const std::string slower = folder / "new/a.json";
   expect(run({gate, "--baseline", first, second, slower}), 2, "b.json' looks like a baseline");
+  expect(run({gate, slower, "--baseline", first, second}), 2, "b.json' looks like a baseline");
   expect(run({gate, "--baseline", first, "--", second, slower}), 0, "2 files");
   expect(run({gate, "--baseline", first, slower, first}), 1, "also among the results");
   expect(run({gate, "--baseline", first, first}), 1, "also among the results");
@@ -87,19 +88,20 @@ TEST(GateBaseline, ItIsNotTakenForAResult) {
   expect_gate({{later, earlier}, {earlier}}, 1, "also among the results");
 }
 
-TEST(GateBaseline, AResultWhoseNameIsLikeItsBaselinesStaysAResult) {
+TEST(GateBaseline, ResultsMayFollowItUnlessOnePatternCouldHaveNamedBoth) {
   const Folder folder;
-  const Json old = with(results({passing}), "/environment/started", "2026-01-01T00:00:00Z");
-  const Json today = with(old, "/environment/started", "2026-02-01T00:00:00Z");
-  const auto judge = [&](const Json& first, const Json& second) {
-    return run({gate, "--baseline", folder.write("a-old.json", old.dump()),
-                folder.write("a-new.json", first.dump()),
-                folder.write("b-new.json", second.dump())});
+  const auto judge = [&](const std::vector<std::string>& names) {
+    std::vector<std::string> command{gate, "--baseline"};
+    for (const std::string& name : names) {
+      const Json file = with(results({passing}), "/environment/host", name);
+      command.push_back(folder.write(name, file.dump()));
+    }
+    return run(command);
   };
-  expect(judge(today, today), 0, "2 files");
-  expect(judge(old, with(old, "/environment/compiler", "Clang")), 0, "2 files");
-  expect(judge(old, results({check(other, "pass")})), 0, "2 files");
-  expect(judge(old, today), 2, "looks like a baseline");
+  expect(judge({"run-old.json", "run-new.json"}), 0, "1 file");
+  expect(judge({"old.json", "checks.json", "bench.json"}), 0, "2 files");
+  expect(judge({"run-old.json", "run-new-0.json", "run-new-1.json"}), 0, "2 files");
+  expect(judge({"old-0.json", "old-1.json", "new.json"}), 2, "looks like a baseline");
 }
 
 }  // namespace

@@ -110,6 +110,7 @@ struct GateCall {
       return folder.write(std::to_string(number++) + ".json", file.dump());
     };
     for (const Json& file : baseline) command.insert(command.end(), {"--baseline", write(file)});
+    command.emplace_back("--");
     for (const Json& file : current) command.push_back(write(file));
     return run(command);
   }
