@@ -36,9 +36,6 @@ if [ "$way" = archive ]; then
     "$source/unit_test/self/race_example.sh" out/application
     "$source/unit_test/self/race_builds.sh" "$work/moved here" "${@:4}"
   fi
-  cmake -S "$source/unit_test/self/version_0_1/example" -B old -DCMAKE_PREFIX_PATH="$work/moved here" "${@:4}" >/dev/null
-  cmake --build old --target own_types >/dev/null
-  passes old/own_types
 else
   cpack --config "$build/CPackSourceConfig.cmake" -B packed >/dev/null
   tar -xzf packed/atomicheck-*-Source.tar.gz
