@@ -17,22 +17,22 @@ struct Kind {
   std::string replay;  // how the command for a failure in it starts; empty if there is none
 };
 
-const std::string stored = ATOMICHECK_GATE_FILES "/";
-const std::vector<Kind> kinds{
-    {stored + "full.json", 0, "atomicheck --filter '^"},
-    {stored + "short.json", 0, "atomicheck --filter '^"},
-    {stored + "codegen.json", 0, "atomicheck-codegen --filter '^"},
-    {stored + "mpi.json", 0, "mpirun -n 2 atomicheck-mpi --filter '^"},
-    {stored + "planted.json", 1, "atomicheck-planted --filter '^"},
-    {stored + "scan.json", 0, "atomicheck-scan app\n"},
-    {stored + "user_type.json", 1, ""},
-    {stored + "user_kernel.json", 1, ""},
-    {stored + "race_check.json", 1, ""},
-    {stored + "bench.json", 0, ""},
-    {stored + "own_problem.json", 0, ""},
-    {stored + "mpi_bench.json", 0, ""},
-    {stored + "../../version_0_1/results.json", 0, "atomicheck --filter '^"},
-    {stored + "../../version_0_1/benchmarks.json", 0, ""}};
+const std::string made_up = ATOMICHECK_GATE_FILES "/";
+const std::string stored = ATOMICHECK_STORED_FILES "/0.2.0/";
+const std::vector<Kind> kinds{{stored + "full.json", 0, "atomicheck --filter '^"},
+                              {made_up + "short.json", 0, "atomicheck --filter '^"},
+                              {made_up + "codegen.json", 0, "atomicheck-codegen --filter '^"},
+                              {stored + "mpi.json", 0, "mpirun -n 2 atomicheck-mpi --filter '^"},
+                              {stored + "planted.json", 1, "atomicheck-planted --filter '^"},
+                              {stored + "scan.json", 0, "atomicheck-scan app\n"},
+                              {stored + "user_type.json", 1, ""},
+                              {stored + "user_kernel.json", 1, ""},
+                              {made_up + "race_check.json", 1, ""},
+                              {stored + "bench.json", 0, ""},
+                              {stored + "own_problem.json", 0, ""},
+                              {stored + "mpi_bench.json", 0, ""},
+                              {stored + "../0.1.0/results.json", 0, "atomicheck --filter '^"},
+                              {stored + "../0.1.0/benchmarks.json", 0, ""}};
 
 Json read(const Kind& kind) { return Json::parse(std::ifstream(kind.path)); }
 

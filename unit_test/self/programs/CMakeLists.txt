@@ -1,9 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 add_executable(atomicheck-program-tests
   bench_test.cpp command_line_test.cpp launchers_test.cpp machine_test.cpp
-  outputs_test.cpp ranks_test.cpp supervisor_test.cpp timeout_test.cpp verdict_test.cpp version_0_1_test.cpp)
+  outputs_test.cpp ranks_test.cpp supervisor_test.cpp timeout_test.cpp verdict_test.cpp)
 target_compile_definitions(atomicheck-program-tests PRIVATE
-  ATOMICHECK_VERSION_0_1="${PROJECT_SOURCE_DIR}/unit_test/self/version_0_1"
   ATOMICHECK_SHORT_TYPE_LIST=$<BOOL:${ATOMICHECK_SHORT_TYPE_LIST}>)
 target_link_libraries(atomicheck-program-tests PRIVATE
   atomicheck_reader atomicheck_runner atomicheck_test_programs GTest::gmock_main)
@@ -15,7 +14,7 @@ if(NOT default_space STREQUAL "serial")
 endif()
 # Bench and Ranks are registered beside what they test.
 add_self_suites(atomicheck-program-tests
-  SUITES CommandLine Launchers Machine Measurements OpenMpMachine Outputs Timeout Verdict Version01 ${suites}
+  SUITES CommandLine Launchers Machine Measurements OpenMpMachine Outputs Timeout Verdict ${suites}
   ELSEWHERE ${parallel_suites} Bench Ranks)
 
 add_executable(atomicheck-user-type-tests)

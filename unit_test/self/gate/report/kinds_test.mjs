@@ -8,9 +8,12 @@ import { describe, it } from "node:test";
 import { fileURLToPath } from "node:url";
 import { browser, folder, programs, reportOn, shell, watchBrowser } from "./session.mjs";
 
-const stored = fileURLToPath(new URL("../files", import.meta.url));
-const names = readdirSync(stored).filter((name) => name.endsWith(".json"));
-for (const name of names) copyFileSync(join(stored, name), join(folder, name));
+const names = ["../files", "../../stored/0.2.0"].flatMap((path) => {
+  const from = fileURLToPath(new URL(path, import.meta.url));
+  const own = readdirSync(from).filter((name) => name.endsWith(".json"));
+  for (const name of own) copyFileSync(join(from, name), join(folder, name));
+  return own;
+});
 
 /** Draws the views that the page leads to, with all unfolded, and returns what is amiss in them. */
 async function faultsOf(page) {
