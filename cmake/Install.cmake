@@ -29,7 +29,7 @@ function(install_library)
   install(DIRECTORY core/include/atomicheck/ DESTINATION ${headers})
   install(DIRECTORY core/atomicheck/ DESTINATION ${headers} FILES_MATCHING
           PATTERN *.hpp PATTERN *.inc REGEX "/core/atomicheck/suite/"
-          REGEX "/core/atomicheck/(bench|isa|reader|checks/codegen|defects/(lists|reproducers)|reproducer/pieces)$" EXCLUDE)
+          REGEX "/core/atomicheck/(bench|isa|reader|checks/codegen|defects/(lists|reproducers|snippets)|reproducer/pieces)$" EXCLUDE)
 endfunction()
 
 # The Kokkos that ./run unpacks brings a C library and a loader of its own, which a program can name

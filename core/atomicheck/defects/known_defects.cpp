@@ -59,13 +59,14 @@ Occurrence read_occurrence(const Fields& fields) {
 }
 
 Defect read_defect(const Fields& fields) {
-  fields.allow_only({"id", "explanation", "workaround", "link", "types", "where"});
+  fields.allow_only({"id", "explanation", "workaround", "link", "types", "details", "where"});
   Defect defect;
   defect.id = fields.text("id");
   defect.explanation = fields.text("explanation");
   defect.workaround = fields.text("workaround");
   if (fields.has("link")) defect.link = fields.text("link");
   if (fields.has("types")) defect.types = fields.text("types");
+  if (fields.has("details")) defect.details = fields.text("details");
   for (const Fields& where : fields.tables("where", "[[defect.where]]"))
     defect.occurrences.push_back(read_occurrence(where));
   return defect;

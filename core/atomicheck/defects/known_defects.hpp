@@ -33,6 +33,7 @@ struct Occurrence {
 };
 
 struct Defect : DefectText {
+  std::string details;  // Markdown, for docs/findings.md
   std::vector<Occurrence> occurrences;
 };
 
