@@ -30,7 +30,7 @@ class CheckTest : public testing::Test {
     if (!result) GTEST_SKIP() << "the run had stopped";
     if (result->outcome == Outcome::pass) return;
     const std::string text = fmt::format("{}: {}", name_of(result->outcome), result->message);
-    if (fails_run(result->outcome, strict_)) FAIL() << text;
+    if (fails_run(result->outcome, strict_) && !session_->will_retry(*result)) FAIL() << text;
     GTEST_SKIP() << text;
   }
 
@@ -63,6 +63,10 @@ class RequireVerdict : public testing::Environment {
  public:
   explicit RequireVerdict(Session& session) : session_(session) {}
   void TearDown() override {
+    for (const Entry& entry : session_.retry_inconclusive()) {
+      ADD_FAILURE() << entry.spec.id() << ": " << name_of(entry.result.outcome) << ": "
+                    << entry.result.message;
+    }
     const Verdict verdict = session_.verdict();
     if (verdict.code == exit_nothing_ran) ADD_FAILURE() << "NO VERDICT: " << verdict.reason;
   }

@@ -13,6 +13,9 @@
 
 namespace atomicheck::detail {
 
+// In a result's evidence: for how long its threads did not run together.
+inline constexpr const char* apart_key = "milliseconds_apart";
+
 // One check as plain data, so that it can be listed and filtered before Kokkos is initialised.
 struct Check {
   CheckSpec spec;
@@ -27,7 +30,12 @@ struct Check {
   // Each check has a stream of its own, so it draws the same values alone as in a full run.
   Result perform(const Effort& effort, std::uint64_t seed) const {
     Random random(seed, spec.id());
-    return skip_reason.empty() ? run(effort, random) : Result(Outcome::skipped, skip_reason);
+    if (!skip_reason.empty()) return Result(Outcome::skipped, skip_reason);
+    const Seconds before = time_apart();
+    Result result = run(effort, random);
+    if (const Seconds apart = time_apart() - before; apart > Seconds(0.001))
+      result.evidence[apart_key] = static_cast<std::uint64_t>(apart.count() * 1000);
+    return result;
   }
 };
 

@@ -12,6 +12,10 @@ namespace atomicheck::detail {
 using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
+// A clock that stands still while the threads of a race wait for their cores: see RunTogether.
+Clock::time_point time_together();
+Seconds time_apart();  // how long it has stood still so far
+
 // Races get time, not a count: atomics differ in speed by a factor of 10^5.
 struct Effort {
   int random_cases = 0;
@@ -22,8 +26,9 @@ struct Effort {
   Seconds litmus_time{};
   bool byte_pairs = false;  // every pair of 8-bit values
   bool tripwires = false;   // their signals would disturb an application or a debugger
-  std::uint64_t excluded_operations = 0;  // a bit for each Op that races must do without
-  Clock::time_point (*now)() = [] { return Clock::now(); };  // tests put in their own
+  std::uint64_t excluded_operations = 0;       // a bit for each Op that races must do without
+  bool is_retry = false;                       // of a check that was inconclusive
+  Clock::time_point (*now)() = time_together;  // tests put in their own
   const std::function<void()>* on_progress = nullptr;
 
   // Tells a slow check from one that hangs.
@@ -39,6 +44,14 @@ inline constexpr Effort soak_effort{20000, Seconds(0.12), Seconds(2), 500,
                                     true,  Seconds(1.2),  true};
 // check_type runs inside an application's own tests.
 inline constexpr Effort user_type_effort{500, Seconds(0.012), Seconds(0.15), 50, true, Seconds(0)};
+
+// A race on a busy host waits for its threads until it has taken so many times its own time.
+inline constexpr double most_slowdown = 50;
+
+// A run comes back to its inconclusive checks so often, for so long in all. Each then waits at
+// least as long for evidence as at the release tier.
+inline constexpr int most_retries = 3;
+inline constexpr Seconds retry_time{120};
 
 // A GPU's launch can outlast the whole evidence_timeout, on an emulator or in a debug build. So a
 // race there also goes on until so many rounds in a row have brought no evidence.

@@ -17,15 +17,21 @@ Rounds run_until_evidence(Space& space, const Effort& effort,
                           const std::function<RoundOutcome(const Round&)>& run_round,
                           int least_rounds) {
   Rounds rounds{{}, 0, static_cast<std::uint64_t>(effort.evidence)};
+  const double share = effort.is_retry ? 1 : space.evidence_wait_share();
+  const Seconds evidence_timeout =
+      effort.is_retry && space.usable_threads() > 1
+          ? std::max(effort.evidence_timeout, release_effort.evidence_timeout)
+          : effort.evidence_timeout;
+  space.use_only_two_threads(effort.is_retry);
+  const RunTogether together(space.thread_ids(), std::max(share * most_slowdown, 1.0));
   const auto start = effort.now();
-  const double share = space.evidence_wait_share();
   const double most_empty_rounds = space.is_gpu() ? share * gpu_rounds_without_evidence : 0;
   int empty_rounds = 0;
   std::optional<Seconds> give_up;
   for (; !rounds.total.failure; ++rounds.count) {
     const Seconds elapsed = effort.now() - start;
     if (!give_up && rounds.count >= least_rounds && elapsed >= effort.race_time) {
-      give_up = elapsed + share * effort.evidence_timeout;
+      give_up = elapsed + share * evidence_timeout;
     }
     if (give_up && rounds.has_evidence()) break;
     if (give_up && elapsed >= *give_up && empty_rounds >= most_empty_rounds) break;
@@ -34,6 +40,8 @@ Rounds run_until_evidence(Space& space, const Effort& effort,
     empty_rounds = outcome.evidence == 0 ? empty_rounds + 1 : 0;
     rounds.total = {std::move(outcome.failure), rounds.total.evidence + outcome.evidence};
   }
+  rounds.was_cut_short = together.was_cut_short();
+  space.use_only_two_threads(false);
   space.record_conclusive(rounds.total.failure || rounds.has_evidence());
   return rounds;
 }

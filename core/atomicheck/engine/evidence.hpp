@@ -30,6 +30,7 @@ struct Rounds {
   RoundOutcome total;
   int count = 0;
   std::uint64_t needed = 0;
+  bool was_cut_short = false;  // its threads ran together for too little of its time
 
   bool has_evidence() const { return total.evidence >= needed; }
   // The failure, a pass, or an inconclusive outcome whose message begins with `shortfall`.

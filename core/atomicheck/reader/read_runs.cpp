@@ -128,7 +128,7 @@ void read_head(const Tree& tree, Run& run) {
   run.suite_checks = tree.value("suite_checks", run.suite_checks);
 
   const std::string_view verdict = text_at(tree, "verdict", true);
-  require(verdict == "pass" || verdict == "fail" || verdict == "none",
+  require(is_among(verdict, {"pass", "fail", "inconclusive", "none"}),
           fmt::format("unknown verdict '{}'", verdict));
   run.failed = verdict == "fail";
   const std::string_view reason = text_at(tree, "reason");

@@ -3,6 +3,8 @@
 #include "atomicheck/results/report.hpp"
 
 #include <algorithm>
+
+#include <algorithm>
 #include <array>
 
 namespace atomicheck::detail {
@@ -55,6 +57,12 @@ std::string where_threads_did_not_meet(const Report& report) {
   return {};
 }
 
+std::string first_inconclusive(const Report& report) {
+  const Entry& entry = *std::ranges::find(report.entries, Outcome::inconclusive,
+                                          [](const Entry& one) { return one.result.outcome; });
+  return entry.spec.id() + " is inconclusive: " + entry.result.message;
+}
+
 std::string why_no_verdict(const Report& report, const Verdict& verdict) {
   if (!report.error.empty()) return report.error;
   if (!report.complete) return incomplete_run;
@@ -94,6 +102,12 @@ Verdict verdict_of(const Report& report) {
   verdict.reason = why_no_verdict(report, verdict);
   verdict.code = failed ? exit_fail : verdict.reason.empty() ? exit_pass : exit_nothing_ran;
   verdict.word = failed ? "fail" : verdict.reason.empty() ? "pass" : "none";
+  // It has a word of its own, since a policy may allow or waive these checks one by one.
+  if (verdict.code == exit_pass && verdict.counts.contains(Outcome::inconclusive)) {
+    verdict.code = exit_nothing_ran;
+    verdict.word = "inconclusive";
+    verdict.reason = first_inconclusive(report);
+  }
   return verdict;
 }
 

@@ -68,7 +68,7 @@ struct Report {
 
 struct Verdict {
   ExitCode code = exit_nothing_ran;
-  std::string word;  // "pass", "fail" or "none"
+  std::string word;  // "pass", "fail", "inconclusive" or "none"
   std::string reason;
   std::map<Outcome, int> counts;
   std::size_t judged_right = 0;

@@ -69,14 +69,12 @@ void Channel::send(const std::string& line) const {
 void Channel::finish() const { shutdown(socket_, SHUT_WR); }
 
 std::optional<std::string> Channel::receive(Seconds timeout) {
-  was_suspended_ = false;
   while (pending_.find('\n') == std::string::npos) {
     if (closed_ || interruption() != 0) return std::nullopt;
     pollfd waiting{socket_, POLLIN, 0};
     const auto start = Clock::now();
     const int ready = poll(&waiting, 1, poll_milliseconds);
     const Seconds waited = Clock::now() - start;
-    was_suspended_ |= waited > longest_poll;
     if (waited <= longest_poll) timeout -= waited;
     if (ready <= 0) {
       if (timeout <= Seconds::zero()) return std::nullopt;

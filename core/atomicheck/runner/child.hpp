@@ -24,7 +24,6 @@ class Channel {
   // Nothing if the other end has gone, the time is up, or the run is interrupted. Time in which
   // this process is suspended does not count.
   std::optional<std::string> receive(Seconds timeout = Seconds::max());
-  bool was_suspended() const { return was_suspended_; }  // during the last receive
   bool is_closed() const { return closed_; }
   void finish() const;
 
@@ -32,7 +31,6 @@ class Channel {
   int socket_;
   std::string pending_;
   bool closed_ = false;
-  bool was_suspended_ = false;
 };
 
 struct Ending {

@@ -7,6 +7,7 @@
 
 #include <cstdio>
 #include <limits>
+#include <utility>
 
 #include "atomicheck/output/summary.hpp"
 #include "atomicheck/support/text.hpp"
@@ -63,10 +64,18 @@ void Progress::starting(const Check& check, int planned) {
   }
 }
 
-void Progress::finished(const Entry& entry, const Environment& environment) {
+void Progress::count(const Entry& entry) {
   ++done_;
   ++counts_[entry.result.outcome];
   seconds_ += entry.result.seconds;
+  if (entry.result.evidence.contains(apart_key))
+    seconds_apart_ += static_cast<double>(entry.result.evidence.at(apart_key)) / 1000;
+  if (has_waited() && !std::exchange(has_told_of_waiting_, true)) {
+    print(prefix_ + "The cores are busy, so races wait until their threads have run together.\n");
+  }
+}
+
+void Progress::show(const Entry& entry, const Environment& environment) {
   if (fails_run(entry.result.outcome, options_.strict)) {
     print_failure(prefix_ + entry_text(entry) +
                   "  replay: " + replay_command(replay_of(environment), entry.spec.id()) + '\n');
@@ -75,12 +84,22 @@ void Progress::finished(const Entry& entry, const Environment& environment) {
   }
 }
 
+void Progress::announce(const std::string& line) {
+  if (line.empty()) return;
+  end();
+  print(prefix_ + line + '\n');
+}
+
+bool Progress::has_waited() const { return seconds_apart_ > std::max(1.0, seconds_ / 4); }
+
 void Progress::end() {
-  print(counts_.empty() || !prefix_.empty()
-            ? ""
-            : fmt::format("{:20}{:6.1f} s  {}\n", family_, seconds_, counts_text(counts_)));
+  const std::string waited =
+      has_waited() ? fmt::format("; waited {:.1f} s for cores", seconds_apart_) : "";
+  print(counts_.empty() || !prefix_.empty() ? ""
+                                            : fmt::format("{:20}{:6.1f} s  {}{}\n", family_,
+                                                          seconds_, counts_text(counts_), waited));
   counts_.clear();
-  seconds_ = 0;
+  seconds_ = seconds_apart_ = 0;
 }
 
 void Progress::conclude(const Report& report) {

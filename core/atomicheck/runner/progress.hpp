@@ -19,11 +19,15 @@ class Progress {
 
   void begin(const Environment& environment);
   void starting(const Check& check, int planned);
-  void finished(const Entry& entry, const Environment& environment);
+  void count(const Entry& entry);  // for the line of its family
+  void show(const Entry& entry, const Environment& environment);
+  // Ends the family. An empty line is left out.
+  void announce(const std::string& line);
   void end();
   void conclude(const Report& report);
 
  private:
+  bool has_waited() const;
   Replay replay_of(const Environment& environment) const;
   void print_failure(const std::string& text);
   void print(const std::string& text);
@@ -38,6 +42,8 @@ class Progress {
   std::string family_;
   std::map<Outcome, int> counts_;
   double seconds_ = 0;
+  double seconds_apart_ = 0;
+  bool has_told_of_waiting_ = false;
 };
 
 }  // namespace atomicheck::detail

@@ -12,6 +12,7 @@
 #include "atomicheck/runner/filter_hint.hpp"
 #include "atomicheck/runner/session.hpp"
 #include "atomicheck/runner/shortage.hpp"
+#include "atomicheck/runner/spin_time.hpp"
 #include "atomicheck/runner/worker.hpp"
 #include "atomicheck/support/own_files.hpp"
 
@@ -54,6 +55,13 @@ bool only_lists(const Options& options) {
   return options.list || std::find(flags.begin(), flags.end(), "--gtest_list_tests") != flags.end();
 }
 
+// A new start would lose a debugger's breakpoints, and leave an emulator of the processor behind.
+bool races_host_threads(const Program& program, int argc, char** argv) {
+  return program.suite != Suite::mpi && program.suite != Suite::codegen &&
+         !is_among("--in-process", {argv, argv + argc}) &&
+         program.runtime.describe().emulator.empty();
+}
+
 int select_and_run(Options options, const Program& program) {
   Catalog catalog = program.make_catalog();
   options.suite = program.suite;
@@ -75,10 +83,13 @@ int run_in_order(const Options& options, const Catalog& catalog) {
   Session session(catalog, options);
   session.expect(static_cast<int>(catalog.size()));
   for (std::size_t index = 0; index < catalog.size(); ++index) session.run(index);
+  session.retry_inconclusive();
   return session.finish();
 }
 
 int run_program(int argc, char** argv, const Program& program) {
+  if (races_host_threads(program, argc, argv) && shorten_spin_time())
+    start_anew(own_program(), own_command());
   return exit_code_of("atomicheck", [&] {
     const ShortageWatch watch;
     Rank rank;

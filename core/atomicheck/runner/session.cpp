@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "atomicheck/cli/program.hpp"
+#include "atomicheck/engine/space/cores.hpp"
 #include "atomicheck/output/results_file.hpp"
 #include "atomicheck/pattern/pattern.hpp"
 #include "atomicheck/reproducer/reproducers.hpp"
@@ -13,6 +14,27 @@
 #include "atomicheck/runner/shortage.hpp"
 
 namespace atomicheck::detail {
+
+namespace {
+
+// Empty unless it is certain before any check has run.
+std::string why_threads_cannot_meet(const Catalog& catalog, const Report& report) {
+  for (const auto& [space, threads] : report.environment.threads) {
+    const auto races = [&, &space = space](const Check& check) {
+      return check.concurrent && check.skip_reason.empty() && check.spec.space == space;
+    };
+    if (report.suite == Suite::mpi || !is_among(space, {"openmp", "threads"}) ||
+        std::ranges::none_of(catalog, races))
+      continue;
+    if (threads > 1 && usable_cores() > 1) continue;
+    return fmt::format(
+        "There can be no pass: races on {} need two {}. The other checks still run.", space,
+        usable_cores() > 1 ? "threads, and Kokkos has one" : "cores, and this process may use one");
+  }
+  return {};
+}
+
+}  // namespace
 
 Catalog select(Catalog catalog, const std::string& filter) {
   const Pattern pattern(filter, "--filter");
@@ -67,6 +89,11 @@ Session::Session(const Catalog& catalog, const Options& options)
   // Proves that the path can be written, and leaves no earlier pass there if this run is killed.
   file_.write(results_text(report_));
   progress_.begin(report_.environment);
+
+  const std::string obstacle = why_threads_cannot_meet(catalog, report_);
+  progress_.announce(obstacle);
+  // Ranks must keep to one order, and instructions read the same each time.
+  can_retry_ = obstacle.empty() && options.suite != Suite::mpi && options.suite != Suite::codegen;
 }
 
 bool Session::has_stopped() const { return !report_.error.empty() || interruption() != 0; }
@@ -84,7 +111,7 @@ std::optional<Entry> Session::judge(std::size_t index) {
   const auto start = Clock::now();
   std::optional<Result> result;
   try {
-    result = check.skip_reason.empty() ? supervisor_->run({index, without})
+    result = check.skip_reason.empty() ? supervisor_->run({index, without, is_retrying_})
                                        : Result(Outcome::skipped, check.skip_reason);
   } catch (const MachineError& error) {
     report_.error = fmt::format("stopped at {}: {}", check.spec.id(), error.what());
@@ -127,10 +154,49 @@ std::optional<Result> Session::run(std::size_t index) {
   progress_.starting(catalog_[index], planned_);
   std::optional<Entry> entry = judge_without_broken_operations(index);
   if (!entry) return std::nullopt;
-  progress_.finished(*entry, report_.environment);
+  progress_.count(*entry);
+  if (!will_retry(entry->result)) progress_.show(*entry, report_.environment);
   Result result = entry->result;
   keep(index, std::move(*entry));
   return result;
+}
+
+bool Session::will_retry(const Result& result) const {
+  return can_retry_ && result.outcome == Outcome::inconclusive;
+}
+
+// The load of a machine comes and goes, so a later try is worth more than a longer wait.
+std::vector<Entry> Session::retry_inconclusive() {
+  std::vector<std::size_t> open;
+  for (const auto& [index, place] : entry_of_check_) {
+    if (will_retry(report_.entries[place].result)) open.push_back(index);
+  }
+  const std::vector<std::size_t> retried = open;
+  const auto entry_of = [&](std::size_t index) -> Entry& {
+    return report_.entries[entry_of_check_.at(index)];
+  };
+  const auto end = Clock::now() + retry_time;
+  const auto has_time = [&] { return Clock::now() < end && !has_stopped(); };
+  is_retrying_ = true;
+  for (int retry = 0; retry < most_retries && !open.empty() && has_time(); ++retry) {
+    progress_.announce(fmt::format("Inconclusive checks are tried again, for at most {:.0f} s: {}",
+                                   Seconds(end - Clock::now()).count(), with_commas(open.size())));
+    for (auto index = open.begin(); index != open.end() && has_time(); ++index) {
+      progress_.starting(catalog_[*index], planned_);
+      if (std::optional<Entry> entry = judge_without_broken_operations(*index)) {
+        progress_.count(*entry);
+        entry_of(*index) = std::move(*entry);
+      }
+    }
+    std::erase_if(open, [&](std::size_t index) { return !will_retry(entry_of(index).result); });
+  }
+  std::vector<Entry> failing;
+  for (const std::size_t index : retried) {
+    progress_.show(entry_of(index), report_.environment);
+    if (fails_run(entry_of(index).result.outcome, report_.strict))
+      failing.push_back(entry_of(index));
+  }
+  return failing;
 }
 
 // GoogleTest can repeat a check. Its worst outcome stands.

@@ -33,6 +33,11 @@ class Session {
   bool has_stopped() const;
   // Nothing once the run cannot go on.
   std::optional<Result> run(std::size_t index);
+  // Whether this result may yet be replaced.
+  bool will_retry(const Result& result) const;
+  // Once all checks have had their turn. Returns those whose last try fails the run.
+  std::vector<Entry> retry_inconclusive();
+
   // As it would be if the run ended now.
   Verdict verdict();
   // Prints the summary, writes the results and returns the exit code.
@@ -54,6 +59,8 @@ class Session {
   std::optional<Supervisor> supervisor_;
   Progress progress_;
   int planned_ = 0;
+  bool can_retry_ = false;
+  bool is_retrying_ = false;
   BrokenOperations broken_operations_;
   std::set<std::size_t> judged_;
   std::map<std::size_t, Entry> judged_early_;  // until their turn comes

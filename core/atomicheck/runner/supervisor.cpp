@@ -28,6 +28,7 @@ Result Supervisor::perform(Request request, const std::function<void()>* on_prog
   Effort effort = options_.effort();
   effort.on_progress = on_progress;
   effort.excluded_operations = request.excluded_operations;
+  effort.is_retry = request.is_retry;
   return catalog_[request.index].perform(effort, options_.seed);
 }
 
@@ -43,7 +44,7 @@ void Supervisor::serve(Channel& channel) const {
   };
   while (const auto line = channel.receive()) {
     Request request;
-    std::istringstream(*line) >> request.index >> request.excluded_operations;
+    std::istringstream(*line) >> request.index >> request.excluded_operations >> request.is_retry;
     last_report = slowdown > 1 ? Clock::time_point() : Clock::now();
     report_progress();
     channel.send(text_of(perform(request, &report_progress)));
@@ -65,13 +66,7 @@ void Supervisor::start() {
 std::optional<Result> Supervisor::run(Request request) {
   start();
   if (interruption() != 0) return std::nullopt;
-  if (started_here_) return run_here(request);
-  std::optional<Result> result = run_in_worker(request);
-  // A race that was suspended has spent its time without running.
-  if (result && result->outcome == Outcome::inconclusive && was_suspended_) {
-    return run_in_worker(request);
-  }
-  return result;
+  return started_here_ ? run_here(request) : run_in_worker(request);
 }
 
 Result Supervisor::run_here(Request request) const {
@@ -86,10 +81,9 @@ Result Supervisor::run_here(Request request) const {
 std::optional<Result> Supervisor::run_in_worker(Request request) {
   const double least_timeout = options_.timeout * catalog_[request.index].timeout_share;
   double timeout = least_timeout;
-  was_suspended_ = false;
-  worker_->channel().send(fmt::format("{} {}", request.index, request.excluded_operations));
+  worker_->channel().send(
+      fmt::format("{} {} {:d}", request.index, request.excluded_operations, request.is_retry));
   while (const auto line = worker_->channel().receive(Seconds(timeout))) {
-    was_suspended_ |= worker_->channel().was_suspended();
     const Json reply = Json::parse(*line);
     if (!reply.is_number()) {
       std::fputs(worker_->take_errors().c_str(), stderr);

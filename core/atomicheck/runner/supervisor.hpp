@@ -20,6 +20,7 @@ class Supervisor {
   struct Request {
     std::size_t index = 0;                  // in the catalog
     std::uint64_t excluded_operations = 0;  // as in Effort
+    bool is_retry = false;
   };
 
   Supervisor(const Catalog& catalog, const Options& options, Environment& environment)
@@ -45,7 +46,6 @@ class Supervisor {
   Environment& environment_;
   std::unique_ptr<Child> worker_;
   bool started_here_ = false;
-  bool was_suspended_ = false;  // during the last check
 };
 
 }  // namespace atomicheck::detail

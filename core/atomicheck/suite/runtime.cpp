@@ -2,8 +2,6 @@
 
 #include "atomicheck/runner/runtime.hpp"
 
-#include <sched.h>
-
 #include <Kokkos_Core.hpp>
 #include <algorithm>
 #include <cstdlib>
@@ -11,6 +9,7 @@
 #include "atomicheck/backend/describe_backend.hpp"
 #include "atomicheck/backend/trusted.hpp"
 #include "atomicheck/engine/effort.hpp"
+#include "atomicheck/engine/space/cores.hpp"
 #include "atomicheck/support/input_error.hpp"
 
 namespace atomicheck::detail {
@@ -32,12 +31,14 @@ Environment describe_build() {
 void start_kokkos(std::vector<std::string> flags, Environment& environment) {
   // OpenMP has read its settings by now. This only spares the user Kokkos's advice on binding.
   setenv("OMP_PROC_BIND", "false", 0);
+  // Unasked, OpenMP ignores a CPU quota, and Kokkos's Threads without hwloc starts one thread.
+  bool needs_count = cpu_quota() && std::getenv("OMP_NUM_THREADS") == nullptr;
 #if defined(KOKKOS_ENABLE_THREADS) && !defined(KOKKOS_ENABLE_HWLOC)
-  // Unasked, this Kokkos starts one thread, which can race with none. It takes up to 512.
-  if (cpu_set_t cores; sched_getaffinity(0, sizeof cores, &cores) == 0)
-    setenv("KOKKOS_NUM_THREADS", std::to_string(std::min(CPU_COUNT(&cores), 512)).c_str(), 0);
+  needs_count = true;
 #endif
-
+  constexpr int most_threads = 512;  // that Threads takes
+  if (needs_count)
+    setenv("KOKKOS_NUM_THREADS", std::to_string(std::min(usable_cores(), most_threads)).c_str(), 0);
   flags.insert(flags.begin(), "atomicheck");
   std::vector<char*> arguments(flags.size() + 1);
   std::transform(flags.begin(), flags.end(), arguments.begin(),

@@ -144,23 +144,43 @@ class TypeRun {
     effort.tripwires = has_own && options_.single_step;
     effort.excluded_operations = ~std::uint64_t{0};
     for (const UserCall& call : group) effort.excluded_operations &= ~bit_of(call.call.op);
+    const std::size_t first = findings_.report.entries.size();
     for (Check& check : catalog) {
       name_as_user_does(check.spec, *std::ranges::find(group, check.spec.call, &UserCall::name));
       if (check.may_crash) check.skip_reason = "that could crash your program";
       record(check, effort);
     }
+    retry_inconclusive(catalog, std::span(findings_.report.entries).subspan(first), effort);
+  }
+
+  void retry_inconclusive(const Catalog& catalog, std::span<Entry> entries, Effort effort) {
+    effort.is_retry = true;
+    const auto end = Clock::now() + retry_time;
+    for (int retry = 0; retry < most_retries; ++retry) {
+      for (std::size_t index = 0; index < catalog.size() && Clock::now() < end; ++index) {
+        Result& result = entries[index].result;
+        if (result.outcome == Outcome::inconclusive) result = perform(catalog[index], effort);
+      }
+    }
   }
 
   void record(const Check& check, const Effort& effort) {
-    notice_.begin(check.spec);
+    findings_.report.entries.push_back(
+        {check.spec, check.column, check.concurrent, perform(check, effort)});
+  }
+
+  Result perform(const Check& check, Effort effort) {
+    // A race that waits for its cores does not hang.
+    const std::function<void()> restart_timeout = [&] { notice_.begin(check.spec); };
+    restart_timeout();
+    effort.on_progress = &restart_timeout;
     const auto start = Clock::now();
     Result result = check.perform(effort, type_seed);
     result.seconds = Seconds(Clock::now() - start).count();
     // The engine takes the calls that were left out for broken ones.
     if (result.outcome == Outcome::skipped && check.skip_reason.empty())
       result.message = needs_other_calls;
-    findings_.report.entries.push_back(
-        {check.spec, check.column, check.concurrent, std::move(result)});
+    return result;
   }
 
   const PreparedType& prepared_;

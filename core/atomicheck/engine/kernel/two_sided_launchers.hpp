@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "atomicheck/engine/kernel/atomic_race_test.hpp"
-#include "atomicheck/engine/kernel/side_by_side.hpp"
+#include "atomicheck/engine/space/together.hpp"
 #include "atomicheck/engine/target.hpp"
 
 namespace atomicheck::detail {

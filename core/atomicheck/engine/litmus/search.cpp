@@ -83,7 +83,10 @@ class Search {
   Result result(const Rounds& rounds) const {
     Result result = rounds.result("the threads all ran at once");
     if (result.outcome == Outcome::pass && std::cmp_less(control_.forbidden, effort_.evidence)) {
-      result = Result(Outcome::unexposed, control_text());
+      // Only a test that had its time can say that this machine does not show the weak outcome.
+      result = rounds.was_cut_short ? Result(Outcome::inconclusive,
+                                             "the threads hardly ran together: " + control_text())
+                                    : Result(Outcome::unexposed, control_text());
     }
     result.evidence = {{"instances", real_.instances},
                        {"twin_instances", control_.instances},

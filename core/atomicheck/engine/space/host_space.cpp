@@ -9,7 +9,8 @@
 #include <cerrno>
 #include <cstring>
 #include <system_error>
-#include <thread>
+
+#include "atomicheck/engine/space/cores.hpp"
 
 namespace atomicheck::detail {
 namespace {
@@ -42,8 +43,16 @@ void HostSpace::Buffer::release() {
 int HostSpace::usable_threads() const {
   // More would only make every meeting slower and less likely.
   constexpr int most_threads = 32;
-  static const int cores = std::max(2, static_cast<int>(std::thread::hardware_concurrency()));
-  return std::min({concurrency(), cores, most_threads});
+  static const int cores = usable_cores();
+  return std::min({concurrency(), cores, only_two_ ? 2 : most_threads});
+}
+
+// Asked anew each time, since OpenMP may replace its threads.
+ThreadIds HostSpace::thread_ids() const {
+  if (store_ids_ == nullptr) return {gettid()};
+  ThreadIds ids(usable_threads());
+  store_ids_(static_cast<int>(ids.size()), ids.data());
+  return ids;
 }
 
 void HostSpace::upload(std::byte* to, std::span<const std::byte> from) {

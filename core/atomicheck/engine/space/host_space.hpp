@@ -8,12 +8,20 @@ namespace atomicheck::detail {
 // Any space whose threads use the host's memory.
 class HostSpace final : public Space {
  public:
-  HostSpace(std::string name, Agents agents, int (*count_threads)(),
+  // A launch in which each of the first `count` threads stores its id.
+  using Launch = void (*)(int count, pid_t* ids);
+
+  HostSpace(std::string name, Agents agents, int (*count_threads)(), Launch store_ids = nullptr,
             int (*count)(int, std::uint32_t*) = nullptr)
-      : Space(std::move(name), agents), count_threads_(count_threads), count_(count) {}
+      : Space(std::move(name), agents),
+        count_threads_(count_threads),
+        store_ids_(store_ids),
+        count_(count) {}
 
   int concurrency() const override { return count_threads_(); }
   int usable_threads() const override;
+  ThreadIds thread_ids() const override;
+  void use_only_two_threads(bool only_two) override { only_two_ = only_two; }
   std::byte* tables(Memory /*memory*/, std::size_t size) override { return tables_.last(size); }
   std::byte* cells(Memory /*memory*/, std::size_t size) override { return cells_.last(size); }
   void upload(std::byte* to, std::span<const std::byte> from) override;
@@ -45,7 +53,9 @@ class HostSpace final : public Space {
   };
 
   int (*count_threads_)();
+  Launch store_ids_;
   int (*count_)(int, std::uint32_t*);
+  bool only_two_ = false;
   Buffer tables_;
   Buffer cells_;
 };

@@ -12,6 +12,7 @@
 
 #include "atomicheck/engine/check.hpp"
 #include "atomicheck/engine/oracle/expectations.hpp"
+#include "atomicheck/engine/space/together.hpp"
 #include "atomicheck/hardware/memory.hpp"
 
 namespace atomicheck::detail {
@@ -52,6 +53,10 @@ class Space {
   virtual int concurrency() const = 0;
   // How many of its threads can run at once.
   virtual int usable_threads() const { return concurrency(); }
+  // Of those threads, as far as they outlive a launch. A device has none.
+  virtual ThreadIds thread_ids() const { return {}; }
+  // Fewer threads meet more easily on a busy host.
+  virtual void use_only_two_threads(bool /*only_two*/) {}
   virtual int warp_size() const { return 1; }
   virtual bool has_one_multiprocessor() const { return false; }
   virtual int teams_at_once() const { return INT_MAX; }

@@ -4,6 +4,8 @@
 #include <Kokkos_Core.hpp>
 #include <atomic>
 
+#include <unistd.h>
+
 #include "atomicheck/backend/execution_spaces.hpp"
 #include "atomicheck/engine/space/device_space.hpp"
 #include "atomicheck/engine/space/host_space.hpp"
@@ -20,6 +22,12 @@ struct CountAtPaceOfAtomics {
   }
 };
 
+struct StoreThreadId {
+  pid_t* ids;
+
+  void operator()(int index) const { ids[index] = gettid(); }
+};
+
 template <class Execution>
 Space& space_of() {
   if constexpr (runs_on_host<Execution>) {
@@ -27,6 +35,11 @@ Space& space_of() {
         space_name<Execution>(),
         is_serial<Execution> ? Space::Agents::one_thread : Space::Agents::host_threads,
         [] { return Execution().concurrency(); },
+        [](int count, pid_t* ids) {
+          Kokkos::parallel_for(Kokkos::RangePolicy<Execution>(0, count, Kokkos::ChunkSize(1)),
+                               StoreThreadId{ids});
+          Execution().fence();
+        },
         [](int iterations, std::uint32_t* counter) {
           Kokkos::parallel_for(Kokkos::RangePolicy<Execution>(0, iterations),
                                CountAtPaceOfAtomics{{counter}});
