@@ -3,9 +3,12 @@
 // The benchmark rows against those of the baseline.
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
+#include <set>
 #include <tuple>
 
+#include "atomicheck/results/paired.hpp"
 #include "atomicheck/results/statistics.hpp"
 #include "atomicheck/support/text.hpp"
 #include "gate/compare_speed.hpp"
@@ -17,17 +20,10 @@ using Verdict = Comparison::Verdict;
 
 constexpr double significance = 0.05;
 constexpr double like_barriers = 2;  // the factor within which threads count as equally far apart
-constexpr double most_by_distance = 10;  // the largest fall that threads farther apart excuse
-
-// On a GPU, min and max on these types are a loop whose rate grows with the launch. Version 0.1.0
-// let the size of those launches vary from run to run.
-bool rate_depends_on_size(const RowName& row) {
-  return row.axis("cell") == "shared" && row.axis("replaces") == "yes" &&
-         is_among(row.axis("type"), {"float", "double", "long_long"});
-}
+// The rows that time nothing of Kokkos's are a sample of what the machine does to all rows.
+constexpr double noisiest_share = 0.95;
 
 struct Sample {
-  double size;  // of its launches, or 0 if that does not matter
   double barrier_seconds;
   double rate;
 };
@@ -36,11 +32,13 @@ struct Sample {
 struct Samples {
   std::vector<Sample> all;
   std::string peer;
+  std::size_t disturbed = 0;
+  bool size_varied = false;
 
-  std::vector<double> rates() const {
-    std::vector<double> rates(all.size());
-    std::transform(all.begin(), all.end(), rates.begin(), std::mem_fn(&Sample::rate));
-    return rates;
+  std::vector<double> each(double Sample::*member) const {
+    std::vector<double> values(all.size());
+    std::transform(all.begin(), all.end(), values.begin(), std::mem_fn(member));
+    return values;
   }
 };
 
@@ -52,12 +50,10 @@ SamplesByRow pool(const Group& runs) {
     for (const auto& [name, row] : run->rows) {
       if (row.rates.empty()) continue;
       Samples& samples = pooled[name];
-      const bool by_size = rate_depends_on_size(RowName(name));
-      for (std::size_t i = 0; i < row.rates.size(); ++i) {
-        const bool off_host = row.barrier_seconds[i] == 0;
-        samples.all.push_back({by_size && off_host ? row.items_per_launch[i] : 0,
-                               row.barrier_seconds[i], row.rates[i]});
-      }
+      for (std::size_t i = 0; i < row.rates.size(); ++i)
+        samples.all.push_back({row.barrier_seconds[i], row.rates[i]});
+      samples.disturbed += row.disturbed;
+      samples.size_varied |= row.size_varied;
       samples.peer = row.peer;
     }
   }
@@ -76,21 +72,20 @@ Group baselines_for(const Run& run, const std::vector<Run>& baselines) {
   return same_toolchain.empty() ? same_hardware : same_toolchain;
 }
 
-// Groups the repetitions by their size and by how far apart their threads were, and keeps the
-// groups that both have.
+// Groups the repetitions by how far apart their threads were, and keeps the groups that both have.
 Strata like_with_like(const Samples& now, const Samples& before) {
-  std::vector<std::tuple<double, double, double, bool>> all;
+  std::vector<std::tuple<double, double, bool>> all;
   for (const Samples* side : {&now, &before}) {
     for (const Sample& sample : side->all)
-      all.emplace_back(sample.size, sample.barrier_seconds, sample.rate, side == &now);
+      all.emplace_back(sample.barrier_seconds, sample.rate, side == &now);
   }
   std::sort(all.begin(), all.end());
   Strata strata;
-  std::pair<double, double> limit;
-  for (const auto& [size, barrier, rate, is_now] : all) {
-    if (strata.empty() || std::pair(size, barrier) > limit) {
+  double limit = 0;
+  for (const auto& [barrier, rate, is_now] : all) {
+    if (strata.empty() || barrier > limit) {
       strata.emplace_back();
-      limit = {size, barrier * like_barriers};
+      limit = barrier * like_barriers;
     }
     (is_now ? strata.back().a : strata.back().b).push_back(rate);
   }
@@ -125,60 +120,99 @@ struct Hypothesis {
   double p_value;
 };
 
-// A change must show both in the rates and against the peer: either alone may be the machine's.
-Hypothesis test_row(const Strata& strata, const Policy& policy, Comparison& comparison) {
-  const double least = policy.least_slowdown;
-  const double ratio = comparison.ratio();
-  const double drift = std::max(comparison.peer_ratio, 1 / policy.machine_slowdown);
-  if (std::max(ratio, ratio / drift) * least <= 1) {
+// A change counts only beyond what the machine's noise could explain.
+Hypothesis test_row(const Strata& strata, double least, Comparison& row) {
+  const double noise = row.noise;
+  if (row.ratio() * noise * least <= 1) {
     // Few repetitions can never be significant, which must not clear a row that fell in all of
     // them.
-    if (is_always_below(strata, std::min(1.0, drift) / least)) comparison.verdict = Verdict::slower;
-    return {&comparison, Verdict::slower, std::max(p_below(strata, 1), p_below(strata, drift))};
+    if (is_always_below(strata, 1 / noise / least)) row.verdict = Verdict::slower;
+    return {&row, Verdict::slower, p_below(strata, 1 / noise)};
   }
-  if (std::min(ratio, ratio / drift) >= least)
-    return {&comparison, Verdict::faster, std::max(p_above(strata, 1), p_above(strata, drift))};
-  if (p_above(strata, drift / least) <= significance &&
-      p_below(strata, drift * least) <= significance) {
-    comparison.verdict = ratio * least > 1 && ratio < least ? Verdict::same : Verdict::with_peer;
-  }
-  return {&comparison, comparison.verdict, 1};
+  if (row.ratio() >= noise * least) return {&row, Verdict::faster, p_above(strata, noise)};
+  if (p_above(strata, 1 / least) <= significance && p_below(strata, least) <= significance)
+    row.verdict = Verdict::same;
+  return {&row, row.verdict, 1};
 }
 
-void compare_rows(const Policy& policy, BuildComparison& build,
-                  std::vector<Hypothesis>& hypotheses) {
+double change_of(double ratio) { return std::max(ratio, 1 / ratio); }
+
+void allow_for(Comparison& row, double noise, const std::string& source) {
+  if (noise <= row.noise) return;
+  row.noise = noise;
+  row.noise_source = source;
+}
+
+// The rates, and the noise that the row's own repetitions show.
+Strata compare_samples(const Samples& now, const Samples& before, Comparison& row) {
+  Strata strata = like_with_like(now, before);
+  if (strata.empty()) {
+    strata = {{now.each(&Sample::rate), before.each(&Sample::rate)}};
+    // A contended rate falls up to twice as much as the time of a barrier grows.
+    allow_for(row,
+              2 * change_of(median(now.each(&Sample::barrier_seconds)) /
+                            median(before.each(&Sample::barrier_seconds))),
+              "its threads were not as far apart as there");
+  }
+  if (2 * now.disturbed > now.all.size() || 2 * before.disturbed > before.all.size())
+    allow_for(row, HUGE_VAL, "its threads waited for their cores in most repetitions");
+  if (before.size_varied) allow_for(row, HUGE_VAL, "its launches had another size there");
+  row.after = upper_decile(strata, &Stratum::a);
+  row.before = upper_decile(strata, &Stratum::b);
+  return strata;
+}
+
+void compare_with_stored(const Policy& policy, BuildComparison& build,
+                         std::vector<Hypothesis>& hypotheses) {
   const SamplesByRow now = pool(build.runs);
-  std::map<std::string, Strata> like;  // of the rows that have like repetitions
-  std::vector<double> ratios;
+  std::set<std::string> peers;
+  for (const auto& [name, samples] : now) peers.insert(samples.peer);
+  std::map<std::string, Strata> strata;
+  std::map<std::string, std::vector<double>> changes_of_controls;  // by space
   for (const auto& [name, before] : pool(build.baselines)) {
     if (!now.contains(name)) continue;
-    const Strata strata = like_with_like(now.at(name), before);
-    const Strata shown = strata.empty() ? Strata{{now.at(name).rates(), before.rates()}} : strata;
-    Comparison& comparison = build.rows[name];
-    comparison.after = upper_decile(shown, &Stratum::a);
-    comparison.before = upper_decile(shown, &Stratum::b);
-    comparison.has_like_repetitions = !strata.empty();
-    comparison.depends_on_size = before.all.front().size != 0;
-    if (strata.empty() && !comparison.depends_on_size &&
-        is_always_below(shown, 1 / std::max(most_by_distance,
-                                            policy.machine_slowdown * policy.least_slowdown))) {
-      comparison.verdict = Verdict::slower;
-    }
-    if (strata.empty()) continue;
-    like[name] = strata;
-    ratios.push_back(comparison.ratio());
+    Comparison& row = build.rows[name];
+    strata[name] = compare_samples(now.at(name), before, row);
+    row.is_control = peers.contains(name) || times_nothing_of_kokkos(RowName(name));
+    if (row.is_control)
+      changes_of_controls[RowName(name).axis("space")].push_back(change_of(row.ratio()));
   }
-  // Two rows cannot say which of them moved.
-  const double overall = ratios.size() > 2 ? median(ratios) : 1;
-  for (const auto& [name, strata] : like) {
-    Comparison& comparison = build.rows.at(name);
-    for (const std::string& peer :
-         {now.at(name).peer, bandwidth_row(RowName(name).axis("space"))}) {
-      if (comparison.peer.empty() && peer != name && like.contains(peer)) comparison.peer = peer;
+  for (auto& [name, row] : build.rows) {
+    const std::string& peer = now.at(name).peer;
+    if (build.rows.contains(peer))
+      allow_for(row, change_of(build.rows.at(peer).ratio()), "its peer " + peer + " changed too");
+    allow_for(row, quantile(changes_of_controls[RowName(name).axis("space")], noisiest_share),
+              "rows that time nothing of Kokkos's changed too");
+    hypotheses.push_back(test_row(strata.at(name), policy.least_slowdown, row));
+  }
+}
+
+// Both builds met the same machine, so nothing is allowed for its noise.
+Comparison compare_pairs(const RowName& name, const Measurement& measured, const Policy& policy) {
+  const double least = policy.least_paired_slowdown.value_or(
+      is_among(name.axis("space"), {"cuda", "hip", "sycl"}) ? 1.08 : 1.25);
+  Comparison row;
+  row.after = median(measured.rates);
+  row.before = row.after / paired_ratio(measured);
+  row.is_control = times_nothing_of_kokkos(name);
+  const auto is_faster = [&](const Pair& pair) { return pair.rate >= pair.baseline_rate * least; };
+  if (change_of(row.ratio()) < least) {
+    row.verdict = Verdict::same;
+  } else if (row.ratio() < 1 && stays_slower(measured)) {
+    row.verdict = Verdict::slower;
+  } else if (std::ranges::all_of(measured.pairs, is_faster)) {
+    row.verdict = Verdict::faster;
+  }
+  return row;
+}
+
+// Pairs add to what stored files show, and no verdict replaces that of a slower row.
+void compare_paired_rows(const Policy& policy, BuildComparison& build) {
+  for (const Run* run : build.runs) {
+    for (const auto& [name, measured] : run->rows) {
+      if (measured.pairs.empty() || build.rows[name].verdict == Verdict::slower) continue;
+      build.rows[name] = compare_pairs(RowName(name), measured, policy);
     }
-    comparison.peer_ratio =
-        comparison.peer.empty() ? overall : build.rows.at(comparison.peer).ratio();
-    hypotheses.push_back(test_row(strata, policy, comparison));
   }
 }
 
@@ -194,7 +228,7 @@ Comparisons compare_speed(const Runs& runs, const Policy& policy) {
   std::vector<Hypothesis> hypotheses;
   for (auto& [key, build] : comparisons) {
     build.baselines = baselines_for(*build.runs.front(), runs.baseline);
-    if (!build.baselines.empty()) compare_rows(policy, build, hypotheses);
+    if (!build.baselines.empty()) compare_with_stored(policy, build, hypotheses);
   }
   std::vector<double> p_values(hypotheses.size());
   std::transform(hypotheses.begin(), hypotheses.end(), p_values.begin(),
@@ -203,6 +237,7 @@ Comparisons compare_speed(const Runs& runs, const Policy& policy) {
   for (std::size_t i = 0; i < hypotheses.size(); ++i) {
     if (significant[i]) hypotheses[i].comparison->verdict = hypotheses[i].verdict;
   }
+  for (auto& [key, build] : comparisons) compare_paired_rows(policy, build);
   return comparisons;
 }
 

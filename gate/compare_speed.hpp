@@ -12,16 +12,14 @@ namespace atomicheck::detail::gate {
 
 // One benchmark row against the same row of the baseline.
 struct Comparison {
-  // `with_peer`: the rate changed, but so did that of the peer.
-  enum class Verdict : std::uint8_t { faster, same, slower, unclear, with_peer };
+  enum class Verdict : std::uint8_t { faster, same, slower, unclear };
 
   Verdict verdict = Verdict::unclear;
   double before = 1;  // per second
   double after = 1;
-  bool has_like_repetitions = false;  // both sides have some whose threads were as far apart
-  bool depends_on_size = false;       // so that like repetitions also have launches of one size
-  std::string peer;                   // if empty, the median of all rows stands in
-  double peer_ratio = 1;
+  bool is_control = false;  // it times nothing of Kokkos's, and so never blocks
+  double noise = 1;         // the factor by which the machine alone may have changed it
+  std::string noise_source;
 
   double ratio() const { return after / before; }
   // Such as "from 8.00 G/s to 4.00 G/s, 0.50× the baseline".

@@ -72,7 +72,6 @@ std::vector<Reservation> Decision::reservations() const {
   add(std::ranges::count_if(runs.current, &Environment::is_emulated, &Run::environment),
       "emulated run", "");
   add(findings.count_notes(Kind::shared_gpu), "GPU", " shared by ranks");
-  add(findings.count_notes(Kind::slower_with_peer), "slower row", " excused by a peer");
   add(findings.count_notes(Kind::new_atomic), "new atomic", "");
   add(unclear, "row", " of unclear speed");
   add(findings.count_notes(Kind::no_baseline), "file", " without a baseline");
@@ -107,7 +106,11 @@ std::string Decision::headline() const {
 }
 
 std::string Decision::baselines_text() const {
-  if (runs.baseline.empty()) return "no baseline";
+  Names paired;
+  for (const Run& run : runs.current) {
+    if (run.paired_with) add_once(paired, "Kokkos " + run.paired_with->kokkos_version);
+  }
+  if (runs.baseline.empty() && paired.empty()) return "no baseline";
   std::vector<std::string> compared;
   std::vector<std::string> not_compared;
   for (const Run& baseline : runs.baseline) {
@@ -117,6 +120,7 @@ std::string Decision::baselines_text() const {
     (was_compared ? compared : not_compared).push_back(baseline.path + limit);
   }
   std::vector<std::string> parts;
+  if (!paired.empty()) parts.push_back("timed in turns with " + first_few(paired));
   if (!compared.empty()) parts.push_back("compared with " + first_few(compared));
   if (!not_compared.empty()) parts.push_back("not compared with " + first_few(not_compared));
   return fmt::format("{}", fmt::join(parts, "; "));

@@ -42,8 +42,6 @@ const char* name_of(Kind kind) {
     case Kind::new_atomic: return "new atomic";
     case Kind::slower: return "slower";
     case Kind::slower_machine: return "slower machine";
-    case Kind::slower_peer: return "slower peer";
-    case Kind::slower_with_peer: return "slower with its peer";
     case Kind::perhaps_slower: return "perhaps slower";
     case Kind::faster: return "faster";
     case Kind::performance: return "performance";

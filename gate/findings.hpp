@@ -43,8 +43,6 @@ enum class Kind : std::uint8_t {
   new_atomic,
   slower,
   slower_machine,
-  slower_peer,
-  slower_with_peer,
   perhaps_slower,
   faster,
   performance,

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <set>
 
 #include "gate/rules.hpp"
@@ -19,32 +20,22 @@ std::string ratio_text(double ratio) {
   return ratio < 0.095 ? fmt::format("{:.2g}×", ratio) : fmt::format("{:.2f}×", ratio);
 }
 
-void judge_row(const std::string& name, const BuildComparison& build, const Run* run,
-               const Policy& policy, Findings& findings) {
-  const Comparison& row = build.rows.at(name);
-  const auto fell = [&](double ratio) { return ratio * policy.least_slowdown <= 1; };
-  if (row.verdict == SpeedVerdict::faster) findings.note(Kind::faster, name, row.text(), run);
-  if (!fell(row.ratio())) return;
-  if (row.verdict == SpeedVerdict::slower) {
+void judge_row(const std::string& name, const Comparison& row, const Run* run, const Policy& policy,
+               Findings& findings) {
+  if (row.verdict == SpeedVerdict::faster) {
+    findings.note(Kind::faster, name, row.text(), run);
+  } else if (row.verdict == SpeedVerdict::slower && !row.is_control) {
     findings.block_unless_waived(Kind::slower, name, row.text(), run);
-    return;
-  }
-  findings.note(
-      row.verdict == SpeedVerdict::with_peer ? Kind::slower_with_peer : Kind::perhaps_slower, name,
-      row.text(), run);
-  if (!row.peer.empty() && fell(row.peer_ratio)) {
-    findings.note(Kind::slower_peer, row.peer,
-                  build.rows.at(row.peer).text() + "\nThe rows that it excuses fell with it.", run);
+  } else if (row.verdict == SpeedVerdict::slower || row.ratio() * policy.least_slowdown <= 1) {
+    findings.note(Kind::perhaps_slower, name, row.text(), run);
   }
 }
 
-// Peers excuse their rows, and in the end the machine excuses the peers; but only so far.
+// Only where the policy asks for it, since a slower machine says nothing about Kokkos.
 void judge_machine(const BuildComparison& build, const Policy& policy, Findings& findings) {
   std::map<std::string, std::vector<double>> ratios_by_space;
-  for (const auto& [name, row] : build.rows) {
-    if (row.has_like_repetitions)
-      ratios_by_space[RowName(name).axis("space")].push_back(row.ratio());
-  }
+  for (const auto& [name, row] : build.rows)
+    ratios_by_space[RowName(name).axis("space")].push_back(row.ratio());
   for (const auto& [space, ratios] : ratios_by_space) {
     if (median(ratios) * policy.machine_slowdown > 1) continue;
     for (const Run* run : build.runs) {
@@ -65,6 +56,12 @@ void block_lost_rows(const Runs& runs, Findings& findings) {
     for (const auto& [name, row] : run.rows) {
       if (!row.rates.empty()) names.insert(name);
     }
+    const auto is_paired = [](const auto& row) { return !row.second.pairs.empty(); };
+    if (run.paired_with && std::ranges::none_of(run.rows, is_paired))
+      findings.block(Kind::not_compared, run.path, "the other build timed none of its rows");
+    for (const std::string& name : run.lost_rows)
+      findings.block_unless_waived(Kind::lost_check, name,
+                                   "only the build that it was timed against has it", &run);
   }
   for (const Run& baseline : runs.baseline) {
     if (!baseline.rows.empty() && rows_by_hardware.empty()) {
@@ -91,23 +88,20 @@ std::string rate_text(double rate) {
 }
 
 const char* name_of(SpeedVerdict verdict) {
-  constexpr std::array names{"faster", "same", "slower", "unclear", "changed with its peer"};
+  constexpr std::array names{"faster", "same", "slower", "unclear"};
   return names.at(static_cast<std::size_t>(verdict));
 }
 
 std::string Comparison::text() const {
   std::string change = fmt::format("from {} to {}, {} the baseline", rate_text(before),
                                    rate_text(after), ratio_text(ratio()));
-  if (!has_like_repetitions) {
-    return change + (depends_on_size
-                         ? "; its rate depends on the size of its launches, which differs"
-                         : "; its threads were not as far apart as there");
-  }
   constexpr double least_worth_telling = 1.1;
-  if (std::max(peer_ratio, 1 / peer_ratio) < least_worth_telling) return change;
-  return fmt::format("{}; {} is at {}", change,
-                     peer.empty() ? "the median of all rows" : "its peer " + peer,
-                     ratio_text(peer_ratio));
+  if (is_control) return change + "; it times nothing of Kokkos's";
+  if (noise < least_worth_telling) return change;
+  return fmt::format("{}; {}{}", change, noise_source,
+                     std::isinf(noise)
+                         ? ""
+                         : ", which can explain " + ratio_text(ratio() < 1 ? 1 / noise : noise));
 }
 
 ComparedCounts judge_speed(const Runs& runs, const Comparisons& comparisons, const Policy& policy,
@@ -120,21 +114,20 @@ ComparedCounts judge_speed(const Runs& runs, const Comparisons& comparisons, con
     for (const auto& [name, row] : build.rows) {
       ++counts[row.verdict];
       for (const Run* run : build.runs) {
-        if (run->rows.contains(name)) judge_row(name, build, run, policy, findings);
+        if (run->rows.contains(name)) judge_row(name, row, run, policy, findings);
       }
       for (const Run* baseline : build.baselines) {
         if (baseline->rows.contains(name))
-          compared[baseline] += row.verdict == SpeedVerdict::unclear ? 0 : 1;
+          compared[baseline] +=
+              row.verdict != SpeedVerdict::unclear || row.noise >= policy.least_slowdown ? 1 : 0;
       }
     }
   }
   if (counts.empty()) return compared;
-  std::string text = fmt::format("{} faster, {} same, {} slower, {} unclear",
-                                 counts[SpeedVerdict::faster], counts[SpeedVerdict::same],
-                                 counts[SpeedVerdict::slower], counts[SpeedVerdict::unclear]);
-  if (const int count = counts[SpeedVerdict::with_peer])
-    text += fmt::format(", {} changed with their peers", count);
-  findings.note(Kind::performance, "", text);
+  findings.note(Kind::performance, "",
+                fmt::format("{} faster, {} same, {} slower, {} unclear",
+                            counts[SpeedVerdict::faster], counts[SpeedVerdict::same],
+                            counts[SpeedVerdict::slower], counts[SpeedVerdict::unclear]));
   return compared;
 }
 

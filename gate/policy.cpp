@@ -39,7 +39,7 @@ Policy read_policy(const std::string& path) {
   fields.allow_only({"format", "require_spaces", "require_lanes", "require_tier",
                      "allow_inconclusive", "allow_emulated", "allow_uncompared_baseline",
                      "block_slow_paths", "block_known_defects", "least_slowdown",
-                     "machine_slowdown", "waiver"});
+                     "least_paired_slowdown", "machine_slowdown", "waiver"});
   Policy policy;
   policy.spaces = fields.optional_texts("require_spaces");
   policy.lanes = fields.optional_texts("require_lanes");
@@ -58,8 +58,10 @@ Policy read_policy(const std::string& path) {
     policy.blocking_defects = fields.optional_texts("block_known_defects");
   }
   policy.least_slowdown = read_factor(fields, "least_slowdown", policy.least_slowdown);
-  policy.machine_slowdown = read_factor(fields, "machine_slowdown",
-                                        std::max(policy.machine_slowdown, policy.least_slowdown));
+  if (fields.has("least_paired_slowdown"))
+    policy.least_paired_slowdown = read_factor(fields, "least_paired_slowdown", 0);
+  if (fields.has("machine_slowdown"))
+    policy.machine_slowdown = read_factor(fields, "machine_slowdown", 0);
   if (fields.has("waiver")) {
     for (const Fields& waiver : fields.tables("waiver", "[[waiver]]"))
       policy.waivers.push_back(read_waiver(waiver));

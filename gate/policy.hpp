@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #pragma once
 
+#include <cmath>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -27,7 +29,8 @@ struct Policy {
   bool block_all_known_defects = false;
   std::vector<std::string> blocking_defects;
   double least_slowdown = 1.6;
-  double machine_slowdown = 2.5;  // from this factor on, a slower machine excuses nothing more
+  std::optional<double> least_paired_slowdown;  // by default it depends on the space
+  double machine_slowdown = HUGE_VAL;
   std::vector<Waiver> waivers;
 };
 

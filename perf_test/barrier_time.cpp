@@ -47,7 +47,9 @@ double time_a_barrier() {
 
 void time_host_barriers(Rows& rows) {
   for (Row& row : rows) {
-    if (row.name.axis("space") == space_name<Host>()) row.barrier_seconds = time_a_barrier;
+    if (row.name.axis("space") != space_name<Host>()) continue;
+    row.barrier_seconds = time_a_barrier;
+    row.thread_ids = [] { return space_of<Host>().thread_ids(); };
   }
 }
 

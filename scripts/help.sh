@@ -8,6 +8,7 @@ Builds atomicheck for your Kokkos, and tells whether its atomics are right and w
 
 usage: ./run check [ARGUMENTS]   check the atomics; ./run check --help says more
        ./run bench [ARGUMENTS]   time them; ./run bench --help says more
+       ./run compare OLD NEW     time two Kokkos installs in turns, and say if the new one is slower
        ./run test [ARGUMENTS]    build everything and run all tests; the arguments go to ctest
        ./run lane NAME           set up, build and check another platform, which may need root:
                                  ${lanes[*]}
@@ -52,6 +53,19 @@ usage: ./run bench [ARGUMENTS]
 
 example: ./run bench --type double --cells 100000 --keys zipf --json bench.json
 All arguments are in docs/performance.md, and in atomicheck-bench --help once that is built.
+TEXT
+}
+
+help_compare() {
+  cat <<'TEXT'
+Builds atomicheck-bench for two Kokkos installs, times them in turns, and ends in the verdict of
+atomicheck-gate. It leaves compare.json and compare.html in BUILD_DIR (default: build/compare).
+
+usage: ./run compare OLD NEW [ARGUMENTS]
+
+The arguments go to atomicheck-bench. Exit codes: 0 release, 1 blocked, above that no verdict.
+
+example: ./run compare /opt/kokkos-4.7 /opt/kokkos-5.0 --filter op:add
 TEXT
 }
 

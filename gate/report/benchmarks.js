@@ -31,8 +31,8 @@ function changesSection(rows) {
   const changes = rows.flatMap((row) => (row.change ? [{ row, ...row.change, ratio: row.change.after / row.change.before }] : []))
     .sort((a, b) => a.ratio - b.ratio);
   const byVerdict = groupBy(changes, (change) => change.verdict);
-  return section("Against the baseline", changes.length === 0 ? "No row of this run was compared with a baseline." : "Each rate here is the upper decile of the row's repetitions.",
-    ["slower", "changed with its peer", "faster", "unclear", "same"].map((verdict) => {
+  return section("Against the baseline", changes.length === 0 ? "No row of this run was compared with a baseline." : "Against stored files, each rate is the upper decile of the row's repetitions. For builds timed in turns, it is the median.",
+    ["slower", "faster", "unclear", "same"].map((verdict) => {
       const own = byVerdict.get(verdict);
       return own && folded(`${verdict} (${withCommas(own.length)})`, () =>
         table("figures", ["row", "before", "after", "ratio"], own.map(({ row, before, after, ratio }) =>

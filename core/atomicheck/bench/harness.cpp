@@ -12,6 +12,7 @@
 #include "atomicheck/bench/bench_file.hpp"
 #include "atomicheck/bench/recommendation.hpp"
 #include "atomicheck/bench/recorder.hpp"
+#include "atomicheck/bench/server.hpp"
 #include "atomicheck/bench/timer.hpp"
 #include "atomicheck/pattern/pattern.hpp"
 #include "atomicheck/results/missing_locks.hpp"
@@ -51,8 +52,9 @@ void repeat(benchmark::State& state, const Row& row, Timer& timer, Measurement& 
     row.item_bytes == 0 ? state.SetItemsProcessed(amount) : state.SetBytesProcessed(amount);
     state.counters[launch_counter] = static_cast<double>(repetition.items_per_launch);
     state.counters["seconds_per_meeting"] = repetition.barrier_seconds;
+    state.counters["disturbed"] = repetition.disturbed ? 1 : 0;
     state.SetLabel(measurement.peer);
-    measurement.rates.push_back(static_cast<double>(amount) / repetition.time.count());
+    measurement.rates.push_back(repetition.rate(row.item_bytes));
   }
 }
 
@@ -136,6 +138,7 @@ int measure(const Rows& rows, const BenchOptions& options, const Environment& en
     for (const Row& row : rows) fmt::print("{}\n", row.name.text());
     return exit_pass;
   }
+  if (options.serves) return serve(rows, options.budget, environment);
   const bool writes = !options.output.empty() && !options.list;
   const bool writes_stream = writes && is_stream(options.output);
   OutputFile file(writes && !writes_stream ? options.output : "");

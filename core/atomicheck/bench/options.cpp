@@ -42,6 +42,7 @@ std::optional<BenchOptions> parse_bench_options(int argc, char** argv, const std
   std::optional<std::string> datatype;
   std::optional<int> block_size;
   std::optional<std::string> json;
+  std::optional<std::string> against;
   ProblemFlags problem;
   bool quick = false;
   std::vector<std::string> extras;
@@ -71,7 +72,10 @@ std::optional<BenchOptions> parse_bench_options(int argc, char** argv, const std
   if (has_own_rows) {
     command_line.options.insert(
         command_line.options.end(),
-        {{"--datatype", "TYPE",
+        {{"--against", "PROGRAM", "Time this build in turns with another build's atomicheck-bench",
+          &against},
+         {"--serve", "", "Time the rows that a program with --against asks for", &options.serves},
+         {"--datatype", "TYPE",
           "Only streaming add, of int32, int64, float16, bfloat16, float32 or double (default: "
           "all)",
           &datatype},
@@ -118,6 +122,11 @@ std::optional<BenchOptions> parse_bench_options(int argc, char** argv, const std
                             json ? "--json" : "--benchmark_out");
   options.output_format = json ? "json" : benchmark_setting("out_format", flags);
   options.prints_summary = benchmark_setting("format", flags).empty();
+  options.words.assign(argv, argv + argc);
+  options.against = against.value_or("");
+  if (against && (against->empty() || quick || options.output_format == "console" ||
+                  options.output_format == "csv"))
+    throw InputError("--against needs the name of a program, times the rows, and writes only JSON");
   return options;
 }
 

@@ -22,6 +22,9 @@ struct BenchOptions {
   std::string output;         // --json or --benchmark_out, with the rank in it
   std::string output_format;  // --benchmark_out_format
   bool prints_summary = true;
+  std::string against;  // the program of another build
+  bool serves = false;
+  std::vector<std::string> words;  // of the whole command line
   StreamOptions streams;
   std::vector<std::string> benchmark_flags;
   std::vector<std::string> kokkos_flags;

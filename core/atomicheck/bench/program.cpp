@@ -3,6 +3,7 @@
 #include "atomicheck/bench/program.hpp"
 
 #include "atomicheck/bench/bench_file.hpp"
+#include "atomicheck/bench/paired.hpp"
 #include "atomicheck/cli/program.hpp"
 #include "atomicheck/runner/shortage.hpp"
 #include "atomicheck/runner/worker.hpp"
@@ -20,6 +21,9 @@ int run_bench_program(int argc, char** argv, const BenchProgram& program) {
                 file_without_rows(environment, reason));
     };
     std::optional<BenchOptions> options;
+    const auto writes_file = [&] {
+      return !(options && options->list) && !is_among("--serve", {argv, argv + argc});
+    };
     try {
       rank = program.find_rank();
       environment = describe_run(kokkos_runtime.describe(), rank);
@@ -28,11 +32,12 @@ int run_bench_program(int argc, char** argv, const BenchProgram& program) {
           program.has_own_rows);
       if (!options || print_kokkos_help(kokkos_runtime, options->kokkos_flags))
         return int{exit_pass};
-      if (!options->list) supersede_old_file(incomplete_run);
+      if (writes_file()) supersede_old_file(incomplete_run);
+      if (writes_file() && !options->against.empty()) return time_in_turns(*options, environment);
       take_own_cores(rank, options->kokkos_flags);
       return program.run(*options, environment);
     } catch (const std::exception& error) {
-      if (!options || !options->list) supersede_old_file(cause_of(error));
+      if (writes_file()) supersede_old_file(cause_of(error));
       throw;
     }
   });

@@ -3,6 +3,8 @@
 
 // A benchmark row as plain data. Nothing here knows Kokkos or Google Benchmark.
 
+#include <unistd.h>
+
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -11,6 +13,7 @@
 
 #include "atomicheck/bench/reduce_cases.hpp"
 #include "atomicheck/engine/effort.hpp"
+#include "atomicheck/engine/space/together.hpp"
 #include "atomicheck/results/measurement.hpp"
 
 namespace atomicheck::detail::bench {
@@ -33,6 +36,9 @@ struct Row {
   std::function<Work(std::int64_t items)> prepare = {};
   std::function<void()> require = [] {};  // throws an InputError if the row cannot run here
   std::function<double()> barrier_seconds = [] { return 0.0; };  // 0 off the host's threads
+  std::function<ThreadIds()> thread_ids = [] {
+    return ThreadIds{gettid()};
+  };  // that must be running
 };
 
 using Rows = std::vector<Row>;

@@ -11,11 +11,22 @@ constexpr std::int64_t least_items = 64;
 constexpr std::int64_t quick_items = 256;
 constexpr std::int64_t most_launches = 32;
 
-Seconds time_of(const Work& work) {
+// A few of the scheduler's time slices.
+constexpr Seconds wait_for_cores{0.03};
+
+struct Launch {
+  Seconds time;
+  bool disturbed;
+};
+
+// Where a thread waits for its core, the launch stalls, or the others have the cells to themselves.
+Launch time_launch(const Work& work) {
   work.reset();
+  const auto start_together = time_together();
   const auto start = Clock::now();
   work.launch();
-  return Clock::now() - start;
+  const Seconds time = Clock::now() - start;
+  return {time, time_together() - start_together < 0.9 * time};
 }
 
 }  // namespace
@@ -25,13 +36,18 @@ std::int64_t Timer::calibrate() const {
   if (budget_ == Seconds::zero()) return std::min(quick_items, row_.most_items);
   if (!row_.scales) return row_.most_items;
   const Seconds budget = std::max(budget_, row_.least_budget);
+  const RunTogether together(row_.thread_ids(), most_slowdown);
   std::int64_t items = least_items;
   while (items < row_.most_items) {
     const Work work = row_.prepare(items);
     // The first launch loads the kernel, and any launch may be disturbed.
-    Seconds time = time_of(work);
-    for (int retry = 0; retry < 2 && time * 2 > budget; ++retry)
-      time = std::min(time, time_of(work));
+    Seconds time = Seconds::max();
+    const auto give_up = Clock::now() + wait_for_cores;
+    for (int tries = 0; tries < 3 && time > budget / 2;) {
+      const Launch launch = time_launch(work);
+      time = std::min(time, launch.time);
+      tries += !launch.disturbed || Clock::now() > give_up ? 1 : 0;
+    }
     if (time * 2 > budget) break;
     items *= time * 32 < budget ? 4 : 2;
   }
@@ -40,19 +56,32 @@ std::int64_t Timer::calibrate() const {
 
 Repetition Timer::repeat() {
   if (!items_) items_ = calibrate();
-  const Work work = row_.prepare(*items_);
-  Repetition repetition{{}, 0, *items_};
-  if (budget_ > Seconds::zero()) time_of(work);  // touches the pages and warms the caches
+  const Repetition repetition = repeat(*items_);
+  // A disturbance while it was sized must not leave the row tiny for good.
+  if (repetition.items > *items_ * most_launches && *items_ < row_.most_items) items_.reset();
+  return repetition;
+}
+
+Repetition Timer::repeat(std::int64_t items) const {
+  const Work work = row_.prepare(items);
+  const bool is_timed = budget_ > Seconds::zero();
+  const RunTogether together(row_.thread_ids(), most_slowdown);
+  if (is_timed) time_launch(work);  // touches the pages and warms the caches
+
   const double barrier_before = row_.barrier_seconds();
+  Repetition quiet{.items_per_launch = items};
+  Repetition disturbed{.items_per_launch = items, .disturbed = true};
   // Resetting may take far longer than the launch.
   const auto give_up = Clock::now() + 2 * budget_;
   do {
-    repetition.time += time_of(work);
-    repetition.items += *items_;
-  } while (repetition.time < budget_ && Clock::now() < give_up);
+    const Launch launch = time_launch(work);
+    Repetition& sum = launch.disturbed && is_timed ? disturbed : quiet;
+    sum.time += launch.time;
+    sum.items += items;
+  } while (quiet.time < budget_ &&
+           Clock::now() < give_up + (quiet.items == 0 ? wait_for_cores : Seconds::zero()));
+  Repetition repetition = quiet.items > 0 ? quiet : disturbed;
   repetition.barrier_seconds = (barrier_before + row_.barrier_seconds()) / 2;
-  // A disturbance while it was sized must not leave the row tiny for good.
-  if (repetition.items > *items_ * most_launches && *items_ < row_.most_items) items_.reset();
   repetition.right = work.is_right();
   return repetition;
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 
@@ -14,7 +15,13 @@ struct Repetition {
   std::int64_t items = 0;  // of all its launches
   std::int64_t items_per_launch = 0;
   double barrier_seconds = 0;  // the mean of just before and just after
+  bool disturbed = false;      // a thread waited for its core in each of its launches
   bool right = false;
+
+  // In items a second, or in bytes where an item has so many.
+  double rate(int item_bytes) const {
+    return static_cast<double>(items) * std::max(item_bytes, 1) / time.count();
+  }
 };
 
 // Times one row, at a size that it finds before its first repetition.
@@ -24,6 +31,8 @@ class Timer {
   Timer(const Row& row, Seconds budget) : row_(row), budget_(budget) {}
 
   Repetition repeat();
+  // With so many items in each launch.
+  Repetition repeat(std::int64_t items) const;
 
  private:
   std::int64_t calibrate() const;

@@ -111,4 +111,11 @@ std::string former_id(const Run& run, const std::string& id) {
   return spec.id();
 }
 
+bool size_varied(const Environment& environment, const RowName& row) {
+  return environment.atomicheck_version == "0.1.0" &&
+         is_among(row.axis("space"), {"cuda", "hip"}) && row.axis("cell") == "shared" &&
+         row.axis("replaces") == "yes" &&
+         is_among(row.axis("type"), {"float", "double", "long_long"});
+}
+
 }  // namespace atomicheck::detail

@@ -18,4 +18,8 @@ Mechanism mechanism_from_message(const CheckSpec& spec, Outcome outcome, std::st
 // They kept only ASCII letters and digits of a user's name, and only scans kept its scope.
 std::string former_id(const Run& run, const std::string& id);
 
+// On a GPU, min and max on some types are a loop whose rate grows with the launch. Version 0.1.0
+// let the size of those launches vary from run to run, so their rates compare with no others.
+bool size_varied(const Environment& environment, const RowName& row);
+
 }  // namespace atomicheck::detail

@@ -192,6 +192,12 @@ double number_at(const Tree& tree, const char* key) {
   return tree.contains(key) && !tree[key].is_null() ? tree[key].get<double>() : 0;
 }
 
+double rate_at(const Tree& tree, const char* key) {
+  const double rate = number_at(tree, key);
+  require(std::isnormal(rate) && rate > 0, "a rate is not a positive number");
+  return rate;
+}
+
 void read_rows(const Tree& tree, Run& run) {
   const Tree& context = tree.at("context");
   require(context.contains("atomicheck_format"), "it is not from atomicheck-bench");
@@ -202,6 +208,10 @@ void read_rows(const Tree& tree, Run& run) {
   run.complete =
       !context.contains("atomicheck_complete") || text_at(context, "atomicheck_complete") == "true";
   if (!run.complete) run.no_verdict = text_at(context, "atomicheck_reason");
+  if (context.contains("atomicheck_baseline_environment")) {
+    run.paired_with = read_environment(parse_json(context["atomicheck_baseline_environment"]));
+    parse_json(context.at("atomicheck_lost_rows")).get_to(run.lost_rows);
+  }
   for (const Tree& repetition : list_at(tree, "benchmarks")) {
     const std::string_view name = name_at(repetition, "run_name");
     Measurement& row = run.rows[std::string(name.substr(0, name.find("/iterations:")))];
@@ -211,13 +221,15 @@ void read_rows(const Tree& tree, Run& run) {
       continue;
     }
     const double rate =
-        number_at(repetition, repetition.contains("bytes_per_second") ? "bytes_per_second"
-                                                                      : "items_per_second");
-    require(std::isnormal(rate) && rate > 0, "a rate is not a positive number");
+        rate_at(repetition,
+                repetition.contains("bytes_per_second") ? "bytes_per_second" : "items_per_second");
     row.rates.push_back(rate);
     row.barrier_seconds.push_back(number_at(repetition, "seconds_per_meeting"));
-    row.items_per_launch.push_back(number_at(repetition, "items_per_launch"));
+    row.size_varied = size_varied(run.environment, RowName(std::string(name)));
+    row.disturbed += number_at(repetition, "disturbed") != 0 ? 1 : 0;
     row.peer = text_at(repetition, "label");
+    if (!repetition.contains("baseline_per_second")) continue;
+    row.pairs.push_back({repetition.at("round"), rate, rate_at(repetition, "baseline_per_second")});
   }
   for (const auto& [name, row] : run.rows) {
     require(!row.rates.empty() || !row.error.empty(),

@@ -81,6 +81,8 @@ struct Run {
   std::map<std::size_t, std::map<std::string, std::string>> facts;  // by place in `checks`
   std::vector<std::string> evidence;  // of each check, as JSON; only where the report will show it
   Measurements rows;
+  std::optional<Environment> paired_with;  // the build that they were timed in turns with
+  Names lost_rows;                         // that only that build has
 
   // Runs with the same platform are compared with each other, whatever their Kokkos.
   std::string platform() const;

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "atomicheck/support/text.hpp"
+
 namespace atomicheck::detail {
 namespace {
 
@@ -37,6 +39,11 @@ RowName RowName::with(std::string_view name, std::string_view value) const {
   const std::size_t start = std::min(text_.find(marker(name)), text_.size());
   const std::string part = value.empty() ? "" : marker(name).append(value);
   return RowName(std::string(text_).replace(start, text_.find('/', start + 1) - start, part));
+}
+
+bool times_nothing_of_kokkos(const RowName& row) {
+  return row.kind() == "bandwidth" || row.axis("subject") == "native" ||
+         is_among(row.axis("strategy"), {"native", "atomic_ref", "omp_atomic", "omp_reduction"});
 }
 
 double quantile(std::vector<double> values, double share) {

@@ -27,12 +27,21 @@ class RowName {
   std::string text_;
 };
 
+// One repetition of a build, and that of the baseline's build which ran next to it.
+struct Pair {
+  int round = 0;
+  double rate = 0;
+  double baseline_rate = 0;
+};
+
 struct Measurement {
   std::string peer;           // the row of the same run that this one is judged against
   std::vector<double> rates;  // per second, one for each repetition
   std::string error;
-  std::vector<double> barrier_seconds = {};   // of each rate, if read from a file
-  std::vector<double> items_per_launch = {};  // likewise
+  std::vector<double> barrier_seconds = {};  // of each rate, if read from a file
+  bool size_varied = false;                  // from run to run, and the rate with it
+  std::size_t disturbed = 0;  // how many of them had no launch with all threads running
+  std::vector<Pair> pairs = {};
 };
 
 using Measurements = std::map<std::string, Measurement>;
@@ -40,6 +49,9 @@ using Measurements = std::map<std::string, Measurement>;
 inline std::string bandwidth_row(const std::string& space) {
   return "bandwidth/space:" + space + "/kind:copy";
 }
+
+// Whether the row is there for comparison: hand-written atomics, OpenMP's, or the memory bandwidth.
+bool times_nothing_of_kokkos(const RowName& row);
 
 double quantile(std::vector<double> values, double share);
 double median(const std::vector<double>& values);

@@ -133,6 +133,10 @@ Ending Child::end() {
   return ending_;
 }
 
+void Child::send_signal(int signal) const {
+  if (pid_ != 0) kill(pid_, signal);
+}
+
 bool Child::is_stopped() const {
   siginfo_t state{};
   return waitid(P_PID, pid_, &state, WSTOPPED | WNOHANG | WNOWAIT) == 0 && state.si_pid != 0;

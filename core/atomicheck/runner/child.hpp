@@ -24,6 +24,7 @@ class Channel {
   // Nothing if the other end has gone, the time is up, or the run is interrupted. Time in which
   // this process is suspended does not count.
   std::optional<std::string> receive(Seconds timeout = Seconds::max());
+  int socket() const { return socket_; }
   bool is_closed() const { return closed_; }
   void finish() const;
 
@@ -54,6 +55,7 @@ class Child {
   // Kills it if it still runs, and says how it ended.
   Ending end();
   bool is_stopped() const;
+  void send_signal(int signal) const;
 
  private:
   std::optional<Channel> channel_;

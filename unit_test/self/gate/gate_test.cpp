@@ -35,6 +35,13 @@ TEST(Gate, OnlyTheWholeSuiteMeetsASpaceOrATier) {
   expect_gate({{whole}, {}, "require_spaces = 'cuda'"}, 1, "space cuda");
 }
 
+TEST(Gate, APolicyMayAllowARunWhoseOwnVerdictIsInconclusive) {
+  const Json file =
+      with(results({passing, check(other, "inconclusive")}), "/verdict", "inconclusive");
+  expect_gate({{file}}, 1, "BLOCKS: inconclusive (1)");
+  expect_gate({{file}, {}, "allow_inconclusive = true"}, 0, "1 inconclusive");
+}
+
 TEST(Gate, AnEmulatedSpaceMeetsAPolicyOnlyIfThatAllowsIt) {
   const Json real =
       with(results({passing, check("hip/values/kokkos/min/long", "pass")}), "/suite_checks", 2);

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 add_executable(atomicheck-program-tests
-  bench_test.cpp command_line_test.cpp launchers_test.cpp machine_test.cpp
-  outputs_test.cpp ranks_test.cpp supervisor_test.cpp timeout_test.cpp verdict_test.cpp)
+  bench_test.cpp command_line_test.cpp cores_test.cpp launchers_test.cpp machine_test.cpp
+  outputs_test.cpp ranks_test.cpp retry_test.cpp supervisor_test.cpp timeout_test.cpp verdict_test.cpp)
 target_compile_definitions(atomicheck-program-tests PRIVATE
   ATOMICHECK_SHORT_TYPE_LIST=$<BOOL:${ATOMICHECK_SHORT_TYPE_LIST}>)
 target_link_libraries(atomicheck-program-tests PRIVATE
@@ -14,7 +14,7 @@ if(NOT default_space STREQUAL "serial")
 endif()
 # Bench and Ranks are registered beside what they test.
 add_self_suites(atomicheck-program-tests
-  SUITES CommandLine Launchers Machine Measurements OpenMpMachine Outputs Timeout Verdict ${suites}
+  SUITES CommandLine Cores Launchers Machine Measurements OpenMpMachine Outputs Retry Timeout Verdict ${suites}
   ELSEWHERE ${parallel_suites} Bench Ranks)
 
 add_executable(atomicheck-user-type-tests)

@@ -39,6 +39,28 @@ TEST(Measurements, ACliffIsOverThreefoldBetweenEquivalents) {
   EXPECT_EQ(cliffs[0].factor, 5);
 }
 
+TEST(Bench, TimesTwoBuildsInTurnsForTheGate) {
+  const Folder folder;
+  const Finished timed =
+      bench({"--against", program("atomicheck-bench"), "--json", folder / "b.json"});
+  EXPECT_EQ(timed.code, 0) << timed.output;
+  const nlohmann::json repetitions = folder.json("b.json")["benchmarks"];
+  ASSERT_GE(repetitions.size(), 5U);
+  for (const nlohmann::json& repetition : repetitions) {
+    EXPECT_GT(repetition.at("bytes_per_second"), 0);
+    EXPECT_GT(repetition.at("baseline_per_second"), 0);
+  }
+  EXPECT_THAT(run({program("atomicheck-gate"), folder / "b.json"}).output,
+              HasSubstr("timed in turns with Kokkos"));
+
+  for (const std::string& other : {folder / "absent", program("atomicheck-gate")}) {
+    const Finished refused = bench({"--against", other, "--json", folder / "b.json"});
+    EXPECT_EQ(refused.code, 2);
+    EXPECT_THAT(refused.output, HasSubstr("--against: cannot time '" + other));
+    EXPECT_EQ(folder.json("b.json")["context"]["atomicheck_complete"], "false");
+  }
+}
+
 TEST(Bench, RefusesWhatIsImpossibleAndSaysWhatIsNot) {
   using Usage = std::pair<std::string, std::string>;
   for (const auto& [flag, cause] :

@@ -138,6 +138,7 @@ TEST(CommandLine, OneThreadIsInconclusive) {
   EXPECT_EQ(run.code, 3);
   EXPECT_THAT(run.output, HasSubstr(": 1 pass, 0 fail, 1 inconclusive"));
   EXPECT_THAT(run.output, HasSubstr("threads never met on " + space));
+  EXPECT_THAT(run.output, HasSubstr("There can be no pass: races on " + space + " need two"));
   EXPECT_EQ(atomicheck({arguments[0], arguments[1], arguments[2], "--strict"}).code, 1);
 }
 

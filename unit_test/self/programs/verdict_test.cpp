@@ -37,7 +37,8 @@ TEST(Verdict, OnlyAFailureFailsADefaultRun) {
     const std::vector entries{racing("openmp", Outcome::pass), racing("openmp", outcome)};
     const bool strictly_fails =
         outcome == Outcome::known_defect || outcome == Outcome::inconclusive;
-    EXPECT_EQ(code_of(entries), exit_pass) << name_of(outcome);
+    EXPECT_EQ(code_of(entries), outcome == Outcome::inconclusive ? exit_nothing_ran : exit_pass)
+        << name_of(outcome);
     EXPECT_EQ(code_of(entries, true), strictly_fails ? exit_fail : exit_pass) << name_of(outcome);
   }
   EXPECT_EQ(code_of({alone(Outcome::pass), alone(Outcome::fail)}), exit_fail);
@@ -92,11 +93,11 @@ TEST(Verdict, EachFamilyMustSeeItsThreadsMeetAndNotByLuck) {
   std::vector entries(9, tearing(Outcome::inconclusive));
   entries.push_back(racing("openmp", Outcome::pass));
   entries.push_back(tearing(Outcome::known_defect));  // a crash needs no second thread
-  EXPECT_EQ(code_of(entries), exit_nothing_ran);
+  EXPECT_EQ(verdict_of(report_of(entries)).word, "none");
   entries.push_back(tearing(Outcome::pass));
-  EXPECT_EQ(code_of(entries), exit_pass);
+  EXPECT_EQ(verdict_of(report_of(entries)).word, "inconclusive");  // which a policy may allow
   entries.push_back(tearing(Outcome::inconclusive));
-  EXPECT_EQ(code_of(entries), exit_nothing_ran);
+  EXPECT_EQ(verdict_of(report_of(entries)).word, "none");
 }
 
 TEST(Verdict, EachOperationOfAUsersTypeMustSeeItsThreadsMeet) {
@@ -121,11 +122,15 @@ TEST(Verdict, OnlyASelectionPassesWithNothingJudgedRight) {
 
 TEST(Verdict, TheLastLineSaysWhatItRestsOn) {
   Report report =
-      report_of({alone(Outcome::pass), alone(Outcome::known_defect), alone(Outcome::inconclusive)});
+      report_of({alone(Outcome::pass), alone(Outcome::known_defect), alone(Outcome::skipped)});
   report.suite_checks = 4713;
   EXPECT_EQ(verdict_text(report),
-            "PASS: 1 pass, 0 fail, 1 known-defect, 1 inconclusive; 3 of 4,713 checks; "
+            "PASS: 1 pass, 0 fail, 1 known-defect, 0 inconclusive, 1 skipped; 3 of 4,713 checks; "
             "known defects are excused\n");
+  report.entries.back().result = Result(Outcome::inconclusive, "why");
+  EXPECT_EQ(verdict_text(report),
+            "NO VERDICT: 1 pass, 0 fail, 1 known-defect, 1 inconclusive; 3 of 4,713 checks; "
+            "known defects are excused; openmp/values// is inconclusive: why\n");
   report.error = "two\nlines";
   EXPECT_TRUE(verdict_text(report).ends_with("; two lines\n"));
   Entry instructions = alone(Outcome::observed);
