@@ -59,7 +59,7 @@ std::string advice_on_loop(const Target& target, const Atomic& atomic) {
         !advice.empty())
       return advice;
   }
-  if (target.isa == Isa::x86 && is_among(atomic.operation, {"and", "or", "xor"}))
+  if (target.isa == Isa::x86_64 && is_among(atomic.operation, {"and", "or", "xor"}))
     return "x86-64 has an instruction for this only if the old value is not used. Use the form "
            "without fetch if you can.";
   return is_host(target.isa) ? avoid_on_host : avoid_on_gpu;

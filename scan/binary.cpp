@@ -11,11 +11,14 @@
 #include <ranges>
 #include <stdexcept>
 
+#include "atomicheck/isa/text.hpp"
 #include "atomicheck/support/input_error.hpp"
 #include "atomicheck/support/text.hpp"
-#include "scan/code/operands.hpp"
 
 namespace atomicheck::detail::scan {
+
+using namespace codegen;
+
 namespace {
 
 std::string_view part_of(std::string_view bytes, std::uint64_t offset, std::uint64_t size) {

@@ -9,7 +9,6 @@
 #include <set>
 #include <utility>
 
-#include "atomicheck/isa/host.hpp"
 #include "atomicheck/support/input_error.hpp"
 #include "scan/names.hpp"
 
@@ -31,7 +30,7 @@ Name name_of_symbol(const std::string& symbol) {
 }
 
 std::string place_of_instruction(const Function& function, int at) {
-  const codegen::HostText text(function.line(at));
+  const InstructionText text(function.line(at));
   const std::string what = is_undecoded(function.line(at))
                                ? "an instruction that the disassembler does not know"
                                : fmt::format("'{} {}'", text.mnemonic, text.operands);
@@ -50,15 +49,14 @@ void Collector::note_call(std::uint64_t address) { callees_.push_back(address); 
 std::vector<Collector::Site> Collector::sites_of(Function& function) {
   // A call to one of these is read as the atomic that it performs.
   const std::string& symbol = function.symbol();
-  if (function.candidates().empty() || codegen::atomic_function(symbol) || openmp_atomic(symbol))
-    return {};
+  if (function.candidates().empty() || atomic_function(symbol) || openmp_atomic(symbol)) return {};
   for (const int at : find_unclassified(function)) {
     const bool is_first = unclassified_ == 0;  // a name can take long to demangle
     note_unclassified(is_first ? place_of_instruction(function, at) : "");
   }
   std::vector<Site> sites;
   for (const auto& [at, atomic] : find_atomics(function)) {
-    const std::string& callee = function[at].instruction.callee;
+    const std::string& callee = function[at].callee;
     if (atomic.is_bookkeeping) {
       ++findings_.left_out;
       if (atomic.is_call) called_for_bookkeeping_.insert(key_of(callee));

@@ -15,7 +15,7 @@ namespace atomicheck::detail::scan {
 
 // What code was compiled for.
 struct Target {
-  Isa isa = Isa::x86;
+  Isa isa = Isa::x86_64;
   std::string name;  // x86_64, arm64, sm_90, compute_90 for PTX, or gfx90a
 
   const char* space() const { return is_host(isa) ? "host" : isa == Isa::amd ? "hip" : "cuda"; }

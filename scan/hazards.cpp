@@ -7,7 +7,6 @@
 
 #include "atomicheck/hardware/memory_promises.hpp"
 #include "scan/binary.hpp"
-#include "scan/code/operands.hpp"
 
 namespace atomicheck::detail::scan {
 namespace {

@@ -7,10 +7,13 @@
 #include <cstdlib>
 #include <memory>
 
+#include "atomicheck/isa/text.hpp"
 #include "atomicheck/support/tool.hpp"
-#include "scan/code/operands.hpp"
 
 namespace atomicheck::detail::scan {
+
+using namespace codegen;
+
 namespace {
 
 constexpr std::size_t longest_name = 110;

@@ -2,10 +2,13 @@
 
 #include "scan/objdump.hpp"
 
-#include "atomicheck/isa/host.hpp"
-#include "scan/code/operands.hpp"
+#include "atomicheck/isa/instruction.hpp"
+#include "atomicheck/isa/text.hpp"
 
 namespace atomicheck::detail::scan {
+
+using namespace codegen;
+
 namespace {
 
 // LLVM's gives a prefix and a relocation lines of their own, so an instruction is whole only when
@@ -49,7 +52,7 @@ class Lines {
   void add(std::string_view text) {
     while (!text.empty()) {
       const std::string_view word = text.substr(0, text.find_first_of(" \t"));
-      if (!codegen::is_x86_prefix(word)) break;
+      if (!is_x86_prefix(word)) break;
       if (word == "lock") text_ = "lock ";
       text = without_blanks(text.substr(word.size()));
     }

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "scan/code/operands.hpp"
 #include "scan/readers.hpp"
 #include "scan/scratch.hpp"
 

@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "atomicheck/support/source_lines.hpp"
-#include "scan/code/operands.hpp"
 #include "scan/readers.hpp"
 #include "scan/scratch.hpp"
 

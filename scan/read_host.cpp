@@ -4,8 +4,6 @@
 #include <map>
 #include <set>
 
-#include "atomicheck/isa/host.hpp"
-#include "scan/code/operands.hpp"
 #include "scan/objdump.hpp"
 #include "scan/readers.hpp"
 #include "scan/symbols.hpp"
@@ -22,9 +20,8 @@ std::string outline_atomic_symbol(Function& function) {
   if (function.isa() != Isa::arm64 || function.size() > longest || function.candidates().size() < 3)
     return {};
   const int first = function.candidates()[0];
-  const codegen::Instruction& atomic = function[first].instruction;
-  if (atomic.is != Is::atomic || !function[function.candidates()[1]].instruction.exclusive)
-    return {};
+  const Instruction& atomic = function[first];
+  if (atomic.is != Is::atomic || !function[function.candidates()[1]].exclusive) return {};
   const std::string_view mnemonic = up_to(function.line(first), "\t");
   for (const char* stem : {"cas", "swp", "ldadd", "ldclr", "ldset", "ldeor"}) {
     if (mnemonic.starts_with(stem))
@@ -34,7 +31,7 @@ std::string outline_atomic_symbol(Function& function) {
 }
 
 bool is_atomic_function(std::string_view symbol) {
-  return codegen::atomic_function(symbol) || openmp_atomic(symbol);
+  return atomic_function(symbol) || openmp_atomic(symbol);
 }
 
 // Such as 3fd8 in "call *0x2fe2(%rip) # 3fd8 <f>" or in "bl 0x3fd8".
@@ -103,9 +100,9 @@ class Disassembly {
   // A function whose address is taken counts too: OpenMP runs a kernel's body that way.
   void note_callee(std::string_view& text) {
     if (text.starts_with("adrp")) {
-      pages_[std::string(codegen::HostText(text).operand(0))] = address_named_in(text);
+      pages_[std::string(InstructionText(text).operand(0))] = address_named_in(text);
     } else if (text.starts_with("add\tx") && !pages_.empty()) {
-      const codegen::HostText sum(text);
+      const InstructionText sum(text);
       const auto page = pages_.extract(std::string(sum.operand(1)));
       if (const auto offset = number_in(after(sum.operand(2), "#")); page && offset)
         note_address(page.mapped() + *offset);
@@ -121,7 +118,7 @@ class Disassembly {
       named_call_ = std::string(up_to(text, " <")).append(" <").append(symbol) + '>';
       text = named_call_;
     }
-    const std::string_view symbol = codegen::HostText(text).symbol;
+    const std::string_view symbol = InstructionText(text).symbol;
     if (symbol.empty()) return note_address(address);
     if (transfers && adds_to_int(symbol)) return;  // the collector judges each such call
     if (!is_atomic_function(symbol)) return collector_.note_call(symbols_.main_name(symbol));
@@ -158,9 +155,9 @@ Names tools_for(const Target& target, const std::string& tool) {
 #ifdef __aarch64__
   const bool is_native = target.isa == Isa::arm64;
 #else
-  const bool is_native = target.isa == Isa::x86;
+  const bool is_native = target.isa == Isa::x86_64;
 #endif
-  const char* triplet = target.isa == Isa::x86 ? "x86_64-linux-gnu-" : "aarch64-linux-gnu-";
+  const char* triplet = target.isa == Isa::x86_64 ? "x86_64-linux-gnu-" : "aarch64-linux-gnu-";
   return {is_native ? tool : triplet + tool, "llvm-" + tool};
 }
 
@@ -170,7 +167,7 @@ void read_host_code(const std::string& path, const Elf& elf, Input& input) {
   if (!elf.is_readable() || (elf.machine() != EM_X86_64 && elf.machine() != EM_AARCH64))
     return input.note_unread("host code", "it is for neither x86-64 nor arm64");
   const Target target =
-      elf.machine() == EM_X86_64 ? Target{Isa::x86, "x86_64"} : Target{Isa::arm64, "arm64"};
+      elf.machine() == EM_X86_64 ? Target{Isa::x86_64, "x86_64"} : Target{Isa::arm64, "arm64"};
   const std::string what = target.name + " code";
   if (elf.has_section_starting(".gnu.lto_") && elf.section(".text").empty())
     return input.note_unread(what, "with link-time optimisation, only the linked file has it");

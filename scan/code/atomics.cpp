@@ -2,8 +2,6 @@
 
 #include "scan/code/atomics.hpp"
 
-#include "scan/code/operands.hpp"
-
 namespace atomicheck::detail::scan {
 namespace {
 
@@ -36,7 +34,7 @@ struct Computation {
 // How values are computed from the old value of a cell.
 class Dependence {
  public:
-  Dependence(Function& function, Steps old) : function_(function), old_(std::move(old)) {}
+  Dependence(Function& function, Positions old) : function_(function), old_(std::move(old)) {}
 
   // Nothing if they do not depend on it.
   std::optional<Computation> of(int at, const Registers& registers, int depth = 0) {
@@ -49,24 +47,25 @@ class Dependence {
  private:
   std::optional<Computation> of_result(int at, int depth) {
     constexpr int deepest = 16;
-    const Step& step = function_[at];
-    const bool computes = step.computes > Computes::unknown && step.instruction.is != Is::atomic;
+    const Instruction& instruction = function_[at];
+    const bool computes = instruction.computes > Computes::unknown && instruction.is != Is::atomic;
     // x86 loads and computes in one instruction.
-    if (old_.contains(at) && computes && !step.address.empty())
-      return Computation{step.computes, step.is_real};
+    if (old_.contains(at) && computes && !instruction.address.empty())
+      return Computation{instruction.computes, instruction.is_real};
     if (old_.contains(at)) return Computation{};
-    if (at < 0 || depth > deepest || step.instruction.is == Is::atomic) return std::nullopt;
+    if (at < 0 || depth > deepest || instruction.is == Is::atomic) return std::nullopt;
     if (const auto [known, is_new] = known_.try_emplace(at); !is_new) return known->second;
-    std::optional<Computation> found = of(at, step.reads, depth + 1);
-    if (found && step.computes != Computes::copy) {
-      const bool is_added = of(at, step.addend, depth + 1).has_value();
-      found = std::max(*found, {is_added ? Computes::add : step.computes, step.is_real});
+    std::optional<Computation> found = of(at, instruction.reads, depth + 1);
+    if (found && instruction.computes != Computes::copy) {
+      const bool is_added = of(at, instruction.addend, depth + 1).has_value();
+      found =
+          std::max(*found, {is_added ? Computes::add : instruction.computes, instruction.is_real});
     }
     return known_[at] = found;
   }
 
   Function& function_;
-  Steps old_;
+  Positions old_;
   std::map<int, std::optional<Computation>> known_;
 };
 
@@ -89,7 +88,7 @@ class Finder {
 
   Atomics find() {
     for (const int at : function_.candidates()) {
-      const codegen::Instruction& instruction = function_[at].instruction;
+      const Instruction& instruction = function_[at];
       if (instruction.is == Is::atomic || instruction.order_is_argument) add_instruction(at);
       if (instruction.is == Is::load && instruction.exclusive) add_exclusive_pair(at);
       if (const auto call = openmp_atomic(instruction.callee)) atomics_[at] = *call;
@@ -108,14 +107,13 @@ class Finder {
 
  private:
   void add_instruction(int at) {
-    const Step& step = function_[at];
-    const codegen::Instruction& instruction = step.instruction;
+    const Instruction& instruction = function_[at];
     Atomic& atomic = atomics_[at];
     atomic.operation = instruction.is == Is::load    ? "load"
                        : instruction.is == Is::store ? "store"
                                                      : operation_named(instruction.name);
     atomic.bits = instruction.bits;
-    atomic.is_real = instruction.number == codegen::Number::real;
+    atomic.is_real = instruction.number == Number::real;
     atomic.scope = instruction.scope;
     if (instruction.in_scratch) atomic.means = Means::block_memory;
     if (instruction.order_is_argument) atomic.means = Means::libatomic;
@@ -124,8 +122,8 @@ class Finder {
     const bool is_wide_on_arm64 = instruction.bits == 128 && function_.isa() == Isa::arm64;
     if (instruction.order_is_argument && (instruction.bits == 0 || is_wide_on_arm64)) {
       atomic.mechanism = Mechanism::lock;
-    } else if (step.is_atomic("cas")) {
-      exchanges_.push_back({at, at, step.expected, at});
+    } else if (instruction.is_atomic("cas")) {
+      exchanges_.push_back({at, at, instruction.expected, at});
     } else if (instruction.order_is_argument && instruction.is == Is::atomic) {
       atomic.mechanism = instruction.bits == 128 ? Mechanism::cas_loop : Mechanism::native;
     }
@@ -135,13 +133,13 @@ class Finder {
     int store = -1;
     int comparison = -1;
     function_.walk(load, Direction::forward, longest_retry, [&](int at) {
-      const Step& step = function_[at];
-      if (store < 0 && comparison < 0 && step.computes == Computes::compare) comparison = at;
-      if (store < 0 && step.instruction.exclusive && step.instruction.is == Is::store) store = at;
+      const Instruction& instruction = function_[at];
+      if (store < 0 && comparison < 0 && instruction.computes == Computes::compare) comparison = at;
+      if (store < 0 && instruction.exclusive && instruction.is == Is::store) store = at;
       return store < 0;
     });
     Atomic& atomic = atomics_[load];
-    atomic.bits = function_[load].instruction.bits;
+    atomic.bits = function_[load].bits;
     atomic.means = Means::exclusive_pair;
     atomic.operation = "update";
     if (store < 0) return;
@@ -156,9 +154,9 @@ class Finder {
 
   // The usual loop expects next what the last attempt found. Compilers often peel the first.
   void find_loops() {
-    Steps looping;
+    Positions looping;
     for (const CompareExchange& one : exchanges_) {
-      const Steps sources = function_.slice(one.compares_at, one.expected);
+      const Positions sources = function_.slice(one.compares_at, one.expected);
       for (const CompareExchange& other : exchanges_) {
         if (sources.contains(other.at)) looping.insert({one.at, other.at});
       }
@@ -173,7 +171,7 @@ class Finder {
   // Whether a branch on its result either tries the same cell again, or else goes on. A loop that
   // moves to another cell, as a hash table's does, is the program's and not the atomic's.
   bool is_retried(const CompareExchange& exchange) {
-    const Steps cell = function_.origins(exchange.at, function_[exchange.at].address);
+    const Positions cell = function_.origins(exchange.at, function_[exchange.at].address);
     const auto leads_back = [&](int from) {
       bool found = from == exchange.at;
       if (found || cell.contains(from)) return found;
@@ -198,20 +196,20 @@ class Finder {
   // By what it is given, or by what the next instruction compares its result with.
   bool expects_a_constant(const CompareExchange& exchange) {
     if (is_host(function_.isa()) && exchange.at + 1 < function_.size()) {
-      const Step& next = function_[exchange.at + 1];
+      const Instruction& next = function_[exchange.at + 1];
       if (next.computes == Computes::compare && next.reads == exchange.expected &&
-          !next.constants.empty() && !function_[exchange.at].instruction.order_is_argument) {
+          !next.constants.empty() && !function_[exchange.at].order_is_argument) {
         return true;
       }
     }
-    const Steps expected = function_.origins(exchange.compares_at, exchange.expected);
+    const Positions expected = function_.origins(exchange.compares_at, exchange.expected);
     return !expected.empty() && std::ranges::all_of(expected, [&](int at) {
       return function_[at].computes == Computes::copy && !function_[at].constants.empty();
     });
   }
 
   // An append to a list expects the constant that ends it, and may walk on after a failure.
-  bool appends(const CompareExchange& exchange, int after_failure, const Steps& cell) {
+  bool appends(const CompareExchange& exchange, int after_failure, const Positions& cell) {
     if (after_failure == exchange.at || !expects_a_constant(exchange)) return false;
     bool moves_on = false;
     function_.walk(after_failure, Direction::forward, 4 * longest_retry, [&](int at) {
@@ -223,7 +221,7 @@ class Finder {
 
   void describe_loop(const CompareExchange& exchange) {
     Atomic& atomic = atomics_[exchange.at];
-    Steps old = function_.origins(exchange.compares_at, exchange.expected);
+    Positions old = function_.origins(exchange.compares_at, exchange.expected);
     if (old.empty()) return;  // a constant, or in memory
     const bool expects_what_it_found = !old.insert(exchange.at).second;
     const Registers& stored = function_[exchange.stores_at].reads;
@@ -233,19 +231,19 @@ class Finder {
       return;
     }
     // Kokkos 4 stores by a loop that tries again with whatever it has found.
-    const auto is_call = [&](int at) { return function_[at].instruction.is == Is::call; };
+    const auto is_call = [&](int at) { return function_[at].is == Is::call; };
     if (expects_what_it_found)
       atomic.operation = std::ranges::any_of(function_.slice(exchange.stores_at, stored), is_call)
                              ? "update"
                              : "exchange";
     // A minimum or maximum may store its operand as it is, once it has compared that.
-    const Steps operand = function_.origins(exchange.stores_at, stored);
+    const Positions operand = function_.origins(exchange.stores_at, stored);
     function_.walk(exchange.at, Direction::backward, longest_retry / 2, [&](int at) {
-      const Step& step = function_[at];
-      if (step.computes != Computes::compare) return !old.contains(at);
-      const Steps compared = function_.origins(at, step.reads);
+      const Instruction& instruction = function_[at];
+      if (instruction.computes != Computes::compare) return !old.contains(at);
+      const Positions compared = function_.origins(at, instruction.reads);
       if (overlap(compared, operand) && overlap(compared, old))
-        describe(atomic, {Computes::compare, step.is_real});
+        describe(atomic, {Computes::compare, instruction.is_real});
       return true;
     });
   }
@@ -255,10 +253,10 @@ class Finder {
   bool is_left_to_first_lane(int update) {
     bool found = false;
     function_.walk(update, Direction::backward, longest_retry, [&](int at) {
-      if (!contains_any(function_[at].instruction.text, {"saveexec", "v_cmpx"})) return true;
+      if (!contains_any(function_[at].text, {"saveexec", "v_cmpx"})) return true;
       for (const int earlier : function_.slice(at, function_[at].reads)) {
-        const Step& step = function_[earlier];
-        found |= step.instruction.text.starts_with("v_mbcnt_lo") && !step.reads.empty();
+        const Instruction& instruction = function_[earlier];
+        found |= instruction.text.starts_with("v_mbcnt_lo") && !instruction.reads.empty();
       }
       return false;
     });
@@ -269,9 +267,9 @@ class Finder {
   bool is_in_lock_table(int at) {
     static const std::set<std::int64_t> on_host{0x5a39, 0x5a39 << 2, 0x5a39 << 2 & 0xffff};
     static const std::set<std::int64_t> on_gpu{0x1ffff, 0x1ffff << 2};
-    const Step& access = function_[at];
-    if (access.instruction.bits != 32) return false;
-    if (!atomics_.contains(at) && access.instruction.is != Is::store) return false;
+    const Instruction& access = function_[at];
+    if (access.bits != 32) return false;
+    if (!atomics_.contains(at) && access.is != Is::store) return false;
     for (const int earlier : function_.slice(at, access.address)) {
       for (const std::int64_t constant : function_[earlier].constants) {
         if ((is_host(function_.isa()) ? on_host : on_gpu).contains(constant)) return true;
@@ -281,8 +279,8 @@ class Finder {
   }
 
   void find_locks() {
-    Steps takes;
-    Steps gives;
+    Positions takes;
+    Positions gives;
     for (const auto& [at, atomic] : atomics_) {
       if (atomic.operation != "exchange" || !is_in_lock_table(at)) continue;
       const bool is_pair = atomic.means == Means::exclusive_pair && at + 1 < function_.size();
@@ -294,12 +292,12 @@ class Finder {
   }
 
   // By what lies between taking the lock and giving it back.
-  void describe_lock(int take, const Steps& takes) {
-    Steps reached;
+  void describe_lock(int take, const Positions& takes) {
+    Positions reached;
     int give = -1;
     function_.walk(take, Direction::forward, longest_locked_section, [&](int at) {
       if (takes.contains(at)) return false;
-      const bool is_pair = function_[at].instruction.exclusive && !atomics_.contains(at);
+      const bool is_pair = function_[at].exclusive && !atomics_.contains(at);
       if (is_pair || !is_in_lock_table(at)) return reached.insert(at).second;
       if (give < 0) give = at;
       return false;
@@ -307,14 +305,14 @@ class Finder {
     Atomic& atomic = atomics_[take];
     atomic = {.mechanism = Mechanism::lock, .operation = "update", .scope = atomic.scope};
     if (give < 0) return;
-    Steps loads;
-    Steps stores;
+    Positions loads;
+    Positions stores;
     bool compares = false;
     function_.walk(give, Direction::backward, longest_locked_section, [&](int at) {
-      const Step& step = function_[at];
-      if (!reached.contains(at) || step.instruction.exclusive) return false;
-      if (!step.address.empty()) (step.instruction.is == Is::store ? stores : loads).insert(at);
-      compares |= step.instruction.is == Is::branch && !stores.empty() && loads.empty();
+      const Instruction& instruction = function_[at];
+      if (!reached.contains(at) || instruction.exclusive) return false;
+      if (!instruction.address.empty()) (instruction.is == Is::store ? stores : loads).insert(at);
+      compares |= instruction.is == Is::branch && !stores.empty() && loads.empty();
       return true;
     });
     Dependence dependence(function_, loads);
@@ -326,8 +324,9 @@ class Finder {
     if (most.computes == Computes::copy && compares) atomic.operation = "update";
     std::set<std::pair<Registers, std::int64_t>> parts;
     for (const int at : stores.empty() ? loads : stores) {
-      const Step& step = function_[at];
-      if (parts.emplace(step.address, step.offset).second) atomic.bits += step.instruction.bits;
+      const Instruction& instruction = function_[at];
+      const int bits = instruction.bits == 80 ? 128 : instruction.bits;  // with its padding
+      if (parts.emplace(instruction.address, instruction.offset).second) atomic.bits += bits;
     }
   }
 

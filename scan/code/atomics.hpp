@@ -7,10 +7,13 @@
 #include <optional>
 #include <tuple>
 
+#include "atomicheck/isa/function.hpp"
+#include "atomicheck/isa/text.hpp"
 #include "atomicheck/results/result.hpp"
-#include "scan/code/function.hpp"
 
 namespace atomicheck::detail::scan {
+
+using namespace codegen;
 
 // What a mechanism is made of, where that changes the advice.
 enum class Means : std::uint8_t { usual, exclusive_pair, libatomic, openmp, block_memory };
@@ -41,7 +44,7 @@ using Atomics = std::map<int, Atomic>;
 Atomics find_atomics(Function& function);
 
 // Those that are or may be atomics, and that find_atomics cannot list.
-Steps find_unclassified(Function& function);
+Positions find_unclassified(Function& function);
 
 // What a call of that function of libgomp or libomp amounts to. Nothing for any other symbol.
 std::optional<Atomic> openmp_atomic(std::string_view symbol);

@@ -4,7 +4,6 @@
 // which Kokkos runs a kernel. Each is known by more than its instruction, which a user's may share.
 
 #include "scan/code/atomics.hpp"
-#include "scan/code/operands.hpp"
 
 namespace atomicheck::detail::scan {
 namespace {
@@ -20,19 +19,20 @@ struct Member {
 };
 
 void find_members(Function& function, int at, const Registers& base, std::int64_t offset,
-                  Steps& seen, std::vector<Member>& found) {
+                  Positions& seen, std::vector<Member>& found) {
   constexpr std::size_t most_followed = 24;
   for (const int earlier : function.definitions(at, base)) {
     if (!seen.insert(earlier).second || seen.size() > most_followed) continue;
-    const Step& step = function[earlier];
-    const bool adds = step.computes == Computes::add && step.address.empty() &&
-                      !step.instruction.text.starts_with("sub");
-    if (step.computes == Computes::copy && !step.reads.empty()) {
-      find_members(function, earlier, step.reads, offset, seen, found);
-    } else if (adds && step.reads.size() == 1 && step.constants.size() == 1) {
+    const Instruction& instruction = function[earlier];
+    const bool adds = instruction.computes == Computes::add && instruction.address.empty() &&
+                      !instruction.text.starts_with("sub");
+    if (instruction.computes == Computes::copy && !instruction.reads.empty()) {
+      find_members(function, earlier, instruction.reads, offset, seen, found);
+    } else if (adds && instruction.reads.size() == 1 && instruction.constants.size() == 1) {
       // Unsigned, since the sum of any constants may wrap.
-      const auto sum = static_cast<std::uint64_t>(offset) + step.constants[0];
-      find_members(function, earlier, step.reads, static_cast<std::int64_t>(sum), seen, found);
+      const auto sum = static_cast<std::uint64_t>(offset) + instruction.constants[0];
+      find_members(function, earlier, instruction.reads, static_cast<std::int64_t>(sum), seen,
+                   found);
     } else if (!adds) {
       found.push_back({earlier, offset});
     }
@@ -42,7 +42,7 @@ void find_members(Function& function, int at, const Registers& base, std::int64_
 // Empty if the address has an index.
 std::vector<Member> members_at(Function& function, int at, const Registers& base,
                                std::int64_t offset) {
-  Steps seen;
+  Positions seen;
   std::vector<Member> found;
   if (base.size() == 1) find_members(function, at, base, offset, seen, found);
   return found;
@@ -53,13 +53,14 @@ std::vector<Member> members_at(Function& function, int at) {
 }
 
 // The register that an instruction compares with null, if it does.
-Registers tested_for_null(const Step& step) {
-  const std::string& text = step.instruction.text;
+Registers tested_for_null(const Instruction& instruction) {
+  const std::string& text = instruction.text;
   const bool tests =
-      (text.starts_with("test") && step.reads.size() == 2 && step.reads[0] == step.reads[1]) ||
+      (text.starts_with("test") && instruction.reads.size() == 2 &&
+       instruction.reads[0] == instruction.reads[1]) ||
       starts_with_any(text, {"cbz", "cbnz"}) ||
-      (text.starts_with("cmp") && step.constants == std::vector<std::int64_t>{0});
-  return tests && !step.reads.empty() ? Registers{step.reads[0]} : Registers{};
+      (text.starts_with("cmp") && instruction.constants == std::vector<std::int64_t>{0});
+  return tests && !instruction.reads.empty() ? Registers{instruction.reads[0]} : Registers{};
 }
 
 // The use count and the weak count of libstdc++ and of libc++, and that of Kokkos's HostSharedPtr.
@@ -80,7 +81,7 @@ bool counts_by_one(Function& function, int at, const Atomic& atomic) {
 bool is_reference_count(Function& function, int at, const Atomic& atomic) {
   if (!counts_by_one(function, at, atomic)) return false;
   // The usual case, which needs no paths.
-  const Step& access = function[at];
+  const Instruction& access = function[at];
   if (is_offset_of_count(access.offset, atomic.bits) && access.address.size() == 1 && at >= 2 &&
       tested_for_null(function[at - 2]) == access.address) {
     return true;
@@ -100,10 +101,10 @@ bool is_reference_count(Function& function, int at, const Atomic& atomic) {
     if (found) return false;
     found =
         is_among_counts(members_at(function, earlier, tested_for_null(function[earlier]), 0), true);
-    if (function[earlier].instruction.is != Is::branch) return true;
+    if (function[earlier].is != Is::branch) return true;
     function.walk(earlier, Direction::forward, 12, [&](int beside) {
-      const Step& step = function[beside];
-      const bool updates = step.instruction.is == Is::store || step.computes == Computes::add;
+      const Instruction& instruction = function[beside];
+      const bool updates = instruction.is == Is::store || instruction.computes == Computes::add;
       if (beside != at && updates) found |= is_among_counts(members_at(function, beside), false);
       return beside != at;
     });
@@ -116,7 +117,7 @@ bool has_fence(Function& function) {
   for (int at = 0; at < function.size(); ++at) {
     const std::string_view line = function.line(at);
     if (starts_with_any(line, {"mfence", "dmb"})) return true;
-    if (line.starts_with("lock or") && function[at].instruction.is != Is::atomic) return true;
+    if (line.starts_with("lock or") && function[at].is != Is::atomic) return true;
   }
   return false;
 }
@@ -157,7 +158,7 @@ bool counts_blocks(Function& function, int at, const Atomic& atomic) {
     return false;
   }
   return !any_on_paths(function, at, Direction::forward, [&](int later) {
-    return later == at || function[later].instruction.text.starts_with("RET");
+    return later == at || function[later].text.starts_with("RET");
   });
 }
 

@@ -4,7 +4,6 @@
 // has those that start with GOMP_, and LLVM's and Intel's libomp has all.
 
 #include "scan/code/atomics.hpp"
-#include "scan/code/operands.hpp"
 
 namespace atomicheck::detail::scan {
 namespace {

@@ -2,20 +2,17 @@
 
 // Instructions that are or may be atomics, of a kind that no reader here knows.
 
-#include "atomicheck/isa/host.hpp"
 #include "scan/code/atomics.hpp"
-#include "scan/code/operands.hpp"
 
 namespace atomicheck::detail::scan {
 namespace {
 
 bool looks_atomic(Isa isa, std::string_view line) {
-  codegen::HostText text(line);
-  if (text.mnemonic.starts_with('@')) text.shift();
-  const std::string_view name = text.mnemonic;
+  const std::string_view name = InstructionText(line).mnemonic;
   switch (isa) {
-    case Isa::x86: return name == "lock";
+    case Isa::x86_64: return name == "lock";
     case Isa::arm64: return starts_with_any(name, {"cas", "swp", "rcw", "st64b"});
+    case Isa::ppc64le: break;
     case Isa::ptx:
       return starts_with_any(name, {"atom.", "red.", "sured.", "multimem.red.", "cp.reduce."});
     case Isa::sass:
@@ -31,11 +28,11 @@ bool looks_atomic(Isa isa, std::string_view line) {
 
 }  // namespace
 
-Steps find_unclassified(Function& function) {
-  Steps found;
+Positions find_unclassified(Function& function) {
+  Positions found;
   for (const int at : function.candidates()) {
-    const codegen::Instruction& instruction = function[at].instruction;
-    const bool is_fence = function.isa() == Isa::x86 && instruction.serialises == Scope::system;
+    const Instruction& instruction = function[at];
+    const bool is_fence = function.isa() == Isa::x86_64 && instruction.serialises == Scope::system;
     const bool is_known = instruction.is == Is::atomic && !instruction.name.empty();
     if (is_undecoded(function.line(at)) ||
         (!is_known && !is_fence && looks_atomic(function.isa(), function.line(at)))) {

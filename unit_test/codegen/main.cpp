@@ -16,7 +16,7 @@ namespace {
 void add_architecture(Catalog& catalog, const std::string& architecture) {
   const auto path = own_folder() / (architecture + ".s");
   std::map<Probe::Rank, Check> sorted;
-  const auto functions = std::make_shared<const std::map<std::string, Function>>(
+  const auto functions = std::make_shared<const std::map<std::string, DeviceFunction>>(
       read_assembly(read_file(path, largest_assembly), architecture));
   const auto call_sites = std::ranges::find_if(*functions, [](const auto& function) {
     return function.first.find("ScratchKernel") != std::string::npos &&

@@ -7,14 +7,12 @@
 #include <set>
 #include <tuple>
 
-#include "atomicheck/isa/host.hpp"
 #include "atomicheck/isa/rules.hpp"
+#include "atomicheck/isa/text.hpp"
 
 namespace atomicheck::detail::codegen {
 namespace {
 namespace host_rules {
-
-using Is = Instruction::Is;
 
 bool holds(Scope scope) { return scope != Scope::caller; }
 bool is_atomic(const Instruction& access) { return access.is == Is::atomic || access.exclusive; }
@@ -236,7 +234,7 @@ Result judge(const Probe& probe, const Listing& listing, Isa isa) {
   }
   if (const Step* unchecked = find_step(listing, [](const Step& step) {
         return step.instruction.exclusive && step.instruction.is == Is::store &&
-               HostText(step.line).operand(0) == "wzr";
+               InstructionText(step.line).operand(0) == "wzr";
       })) {
     return failure("ignores-failed-store", unchecked->line + " discards whether it has stored");
   }

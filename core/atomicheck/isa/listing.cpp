@@ -4,14 +4,11 @@
 
 #include <algorithm>
 
+#include "atomicheck/isa/function.hpp"
+#include "atomicheck/isa/read/readers.hpp"
+
 namespace atomicheck::detail::codegen {
 namespace {
-
-std::string_view take_line(std::string_view& text) {
-  const std::string_view line = text.substr(0, text.find('\n'));
-  text.remove_prefix(std::min(line.size() + 1, text.size()));
-  return line;
-}
 
 // Only labels start in the first column. Empty if the line has none.
 std::string_view label_of(std::string_view line) {
@@ -19,28 +16,107 @@ std::string_view label_of(std::string_view line) {
   return end != std::string_view::npos && line[end] == ':' ? line.substr(0, end) : "";
 }
 
-Instruction read_instruction(std::string_view line, Isa isa) {
-  return isa == Isa::x86_64  ? read_x86(line)
-         : isa == Isa::arm64 ? read_arm64(line)
-                             : read_ppc64(line);
+struct Pointer {
+  Place place = Place::none;
+  bool is_displaced = false;
+
+  bool operator==(const Pointer&) const = default;
+};
+
+// Where paths meet that point to different places, the pointer is no longer followed.
+Pointer merged(const std::optional<Pointer>& known, const Pointer& more) {
+  if (!known) return more;
+  return {known->place == more.place ? more.place : Place::frame,
+          known->is_displaced || more.is_displaced};
 }
 
-void link_steps(Listing& listing, const std::map<std::string_view, std::size_t>& labels) {
-  for (std::size_t at = 0; at < listing.size(); ++at) {
-    const Instruction& instruction = listing[at].instruction;
-    const bool leaves = instruction.is == Instruction::Is::branch ||
-                        instruction.is == Instruction::Is::end || instruction.returns;
-    if (!leaves || instruction.conditional) listing[at].next.push_back(at + 1);
-    if (!leaves) continue;
-    // POWER branches to the next instruction, as "$+4", to order a load, and over one as "$+8".
-    // Other unknown targets are tail calls.
-    const auto label = labels.find(instruction.name);
-    listing[at].next.push_back(label != labels.end()              ? label->second
-                               : instruction.name.ends_with("+4") ? at + 1
-                               : instruction.name.ends_with("+8") ? at + 2
-                                                                  : listing.size());
+// Fills in the places of a function's steps.
+class AddressFollower {
+ public:
+  AddressFollower(Function& function, int pointers)
+      : function_(function), convention_(convention_of(function.isa())) {
+    written_[Function::argument_in(convention_.arguments[0])] = {Place::first};
+    if (pointers > 1) written_[Function::argument_in(convention_.arguments[1])] = {Place::second};
+    written_[Function::argument_in(convention_.stack)] = {Place::frame};
+    if (function.isa() != Isa::ppc64le) return;
+    // The table of contents, and the function's own address from which that is computed.
+    for (const char* name : {"r2", "r12"}) written_[Function::argument_in(name)] = {Place::frame};
   }
-}
+
+  // Loops bring pointers back, so it goes round until nothing changes.
+  void follow(Listing& listing) {
+    for (std::map<int, Pointer> earlier; earlier != written_;) {
+      earlier = written_;
+      const auto visit = [&](int at) {
+        const Pointer result = follow(listing[at], at);
+        written_[at] = merged(known(at), result);
+        return true;
+      };
+      visit(0);
+      function_.walk(0, Function::Direction::forward, function_.size(), visit);
+    }
+  }
+
+ private:
+  std::optional<Pointer> known(int position) const {
+    if (const auto found = written_.find(position); found != written_.end()) return found->second;
+    return position < 0 ? std::optional(Pointer()) : std::nullopt;
+  }
+
+  Pointer sum_of(int at, Registers names) {
+    std::erase(names, "flags");
+    Pointer sum{Place::none, names.size() > 1};
+    for (const std::string& name : names) {
+      std::optional<Pointer> term;
+      for (const int earlier : function_.definitions(at, {name}, true)) {
+        if (const std::optional<Pointer> more = known(earlier)) term = merged(term, *more);
+      }
+      sum.place = std::max(sum.place, term.value_or(sum).place);
+      sum.is_displaced |= term.value_or(sum).is_displaced;
+    }
+    return sum;
+  }
+
+  // Returns where the registers point that the step writes.
+  Pointer follow(Step& step, int at) {
+    Instruction& instruction = step.instruction;
+    const bool calls = instruction.is == Is::call;
+    if (instruction.order_is_argument || (calls && instruction.name.starts_with("mem"))) {
+      // memcpy has the cell in either place, and so has libatomic.
+      step.accesses = sum_of(at, {convention_.arguments[0], convention_.arguments[1]}).place;
+      return {};
+    }
+    if (calls) return {};
+    Pointer address = sum_of(at, instruction.address);
+    if (std::ranges::any_of(instruction.reads, is_slot) ||
+        std::ranges::any_of(instruction.writes, is_slot))
+      address.place = Place::frame;
+    Pointer result = sum_of(at, instruction.reads);
+    result.is_displaced |= instruction.computes != Computes::copy;
+    // An address in the table may be loaded, from the GOT.
+    if (contains(step.line, lock_table)) {
+      result.place = Place::lock;
+    } else {
+      step.accesses = address.place;
+      step.is_displaced = address.is_displaced || instruction.moves_address;
+    }
+    // What an atomic is given need not be followed, and what it returns is no address.
+    if (instruction.is == Is::atomic && step.accesses > Place::frame) return {};
+    step.operands = result.place;
+    if (step.accesses == Place::frame) result.place = Place::frame;
+    // The readers know only moves, but x86 computes from memory and Arm has loads of vectors.
+    if (instruction.is == Is::other && step.accesses > Place::frame) {
+      instruction.is = instruction.writes_memory ? Is::store : Is::load;
+      if (function_.isa() == Isa::x86_64)
+        set_orders(instruction, !instruction.writes_memory, instruction.writes_memory);
+    }
+    return result.place == Place::none ? Pointer() : result;
+  }
+
+  Function& function_;
+  Convention convention_;
+  std::map<int, Pointer> written_;  // by the instructions that have been reached, and the arguments
+};
 
 }  // namespace
 
@@ -52,7 +128,7 @@ std::map<std::string_view, std::string_view> find_functions(std::string_view tex
     const std::string_view line = take_line(text);
     const std::string_view label = line.starts_with("_Z") ? label_of(line) : "";
     if (!label.empty()) {
-      body = label.find(word) == std::string_view::npos ? nullptr : &(functions[label] = text);
+      body = contains(label, word) ? &(functions[label] = text) : nullptr;
     } else if (body != nullptr && line.starts_with("\t.size")) {
       *body = body->substr(0, line.data() - body->data());
       body = nullptr;
@@ -61,27 +137,32 @@ std::map<std::string_view, std::string_view> find_functions(std::string_view tex
   return functions;
 }
 
-Listing read_listing(std::string_view function, Isa isa, int pointers) {
-  Listing listing;
-  std::map<std::string_view, std::size_t> labels;
+Listing read_listing(std::string_view text, Isa isa, int pointers) {
+  Function function(isa, "");
   std::string prefix;
-  while (!function.empty()) {
-    std::string_view line = take_line(function);
+  while (!text.empty()) {
+    std::string_view line = take_line(text);
+    // Only POWER branches by a distance, and its instructions have four bytes.
+    const std::uint64_t address = 4 * function.size();
     if (const std::string_view label = label_of(line); !label.empty()) {
-      labels[label] = listing.size();
+      function.add(address, line.substr(0, label.size() + 1));
       line.remove_prefix(label.size() + 1);
     }
-    const std::size_t start = line.find_first_not_of(" \t");
-    if (start == std::string_view::npos || line.find_first_of(".#/") == start) continue;
-    Step step;
-    step.line = prefix.append(line.substr(start));
+    line = without_blanks(line);
+    if (line.empty() || starts_with_any(line, {".", "#", "/"})) continue;
     // Some compilers give x86's prefix a line of its own.
-    prefix = step.line == "lock" ? "lock " : "";
-    step.instruction = read_instruction(step.line, isa);
-    if (prefix.empty()) listing.push_back(std::move(step));
+    if (line != "lock") function.add(address, prefix.append(line));
+    prefix = line == "lock" ? "lock " : "";
   }
-  link_steps(listing, labels);
-  follow_addresses(listing, isa, pointers);
+  Listing listing;
+  for (int at = 0; at < function.size(); ++at) {
+    const std::vector<int> next = function.neighbours(at, Function::Direction::forward);
+    Step& step = listing.emplace_back(
+        Step{function[at], std::string(function.line(at)), {next.begin(), next.end()}});
+    // The ways that leave the function are returns and tail calls.
+    step.next.resize(function[at].leaves() && function[at].conditional ? 2 : 1, function.size());
+  }
+  if (!listing.empty()) AddressFollower(function, pointers).follow(listing);
   return listing;
 }
 

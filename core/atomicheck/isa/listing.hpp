@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #pragma once
 
-// A host's function as a compiler prints it: its paths, and where each of its accesses goes.
+// Functions as a compiler prints them. Of a host's, also its paths and where each access goes.
 
 #include <cstdint>
 #include <map>
@@ -9,11 +9,23 @@
 #include <string_view>
 #include <vector>
 
-#include "atomicheck/isa/assembly.hpp"
+#include "atomicheck/isa/instruction.hpp"
 
 namespace atomicheck::detail::codegen {
 
-enum class Isa : std::uint8_t { x86_64, arm64, ppc64le };
+// A part of the names of desul's tables.
+inline constexpr std::string_view lock_table = "SPACE_ATOMIC_LOCKS";
+
+struct DeviceFunction {
+  std::vector<Instruction> instructions;
+  bool takes_lock = false;
+  // AMD's branches also skip code for which no lane is left, so they do not show a thread's paths.
+  bool is_ptx = false;
+};
+
+// By mangled name. `architecture` is such as sm_90 or gfx90a.
+std::map<std::string, DeviceFunction> read_assembly(std::string_view text,
+                                                    const std::string& architecture);
 
 // What an address is computed from. Of two in one sum, the later one counts.
 enum class Place : std::uint8_t {
@@ -41,15 +53,6 @@ std::map<std::string_view, std::string_view> find_functions(std::string_view tex
                                                             std::string_view word);
 
 // The function's first `pointers` arguments, one or two, point to shared memory.
-Listing read_listing(std::string_view function, Isa isa, int pointers = 1);
-
-// Fills in the places of the steps.
-void follow_addresses(Listing& listing, Isa isa, int pointers);
-
-// The numbers of the general registers that the text names.
-std::vector<int> registers_in(std::string_view text, Isa isa);
-
-// The register with the address for a call of one of libgcc's outline atomics.
-int address_register_of(const Instruction& outline_atomic);
+Listing read_listing(std::string_view text, Isa isa, int pointers = 1);
 
 }  // namespace atomicheck::detail::codegen

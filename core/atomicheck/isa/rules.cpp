@@ -11,7 +11,6 @@
 namespace atomicheck::detail::codegen {
 namespace {
 
-using Is = Instruction::Is;
 using Instructions = std::span<const Instruction>;
 
 // The instructions that can do the operation alone.
@@ -70,7 +69,7 @@ bool unlocks_too_early(Instructions all, Scope scope) {
 
 class Judge {
  public:
-  Judge(const Probe& probe, const Function& function)
+  Judge(const Probe& probe, const DeviceFunction& function)
       : probe_(probe), function_(function), all_(function.instructions) {
     find_accesses(Is::atomic);
     if (accesses_.empty() && probe.call.op == Op::load) find_accesses(Is::load);
@@ -110,7 +109,7 @@ class Judge {
   }
 
   // Whether the other function makes each of the probe's accesses to shared memory too.
-  bool is_part_of(const Function& other) const {
+  bool is_part_of(const DeviceFunction& other) const {
     return std::ranges::all_of(accesses_, [&](std::size_t index) {
       const Instruction& own = all_[index];
       return std::ranges::any_of(other.instructions, [&](const Instruction& access) {
@@ -159,7 +158,7 @@ class Judge {
   }
 
   const Probe& probe_;
-  const Function& function_;
+  const DeviceFunction& function_;
   Instructions all_;
   std::vector<std::size_t> accesses_;  // to the cell or its lock
 };
@@ -180,11 +179,12 @@ bool performs(const Instruction& atomic, const Probe& probe) {
          computes_in(atomic, probe);
 }
 
-Result judge(const Probe& probe, const Function& function) {
+Result judge(const Probe& probe, const DeviceFunction& function) {
   return Judge(probe, function).result();
 }
 
-Result judge_in_scratch(const Probe& probe, const Function& function, const Function& call_sites) {
+Result judge_in_scratch(const Probe& probe, const DeviceFunction& function,
+                        const DeviceFunction& call_sites) {
   const Judge judge(probe, function);
   Result result = judge.result();
   if (result.outcome == Outcome::fail || judge.is_part_of(call_sites)) return result;

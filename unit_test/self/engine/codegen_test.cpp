@@ -13,7 +13,7 @@ const ProbeType int_type{"int", 32, Number::signed_integer};
 const ProbeType long_type{"long", 64, Number::signed_integer};
 const ProbeType float_type{"float", 32, Number::real};
 
-Function kernel(const std::string& architecture, const std::string& body) {
+DeviceFunction kernel(const std::string& architecture, const std::string& body) {
   const std::string text = architecture.starts_with("sm_")
                                ? ".visible .entry _Z1k(\n)\n{\n" + body + "\nret;\n}\n"
                                : "_Z1k: ; @_Z1k\n" + body + "\n.Lfunc_end0:\n";

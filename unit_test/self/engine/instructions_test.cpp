@@ -4,7 +4,7 @@
 
 #include <gtest/gtest.h>
 
-#include "atomicheck/isa/assembly.hpp"
+#include "atomicheck/isa/instruction.hpp"
 
 namespace atomicheck::detail::codegen {
 namespace {
@@ -118,7 +118,7 @@ TEST(Instructions, OfNvidiaHaveTheWidthOfTheirVector) {
                                             {"atom.min.L2::cache_hint.s64", "atomic min 64 signed"},
                                             {"multimem.red.gpu.or.b32", "atomic or 32"},
                                             {"ld.global.v2.f64", "load 128"}}) {
-    EXPECT_EQ(facts_of(read_ptx({text})), facts) << text;
+    EXPECT_EQ(facts_of(read_ptx(text)), facts) << text;
   }
   for (const auto& [text, facts] :
        Readings{{"REDG.E.ADD.F32x4.FTZ.RN.STRONG.GPU desc[UR10][R2.64], R8", "atomic add 128"},

@@ -3,15 +3,11 @@
 // After the memory model tables of LLVM's "User Guide for AMDGPU Backend", and its
 // SIMemoryLegalizer.cpp, for each AmdGeneration.
 
-#include <algorithm>
-
 #include "atomicheck/hardware/amd_generation.hpp"
-#include "atomicheck/isa/assembly.hpp"
+#include "atomicheck/isa/read/readers.hpp"
 
 namespace atomicheck::detail::codegen {
 namespace {
-
-using Is = Instruction::Is;
 
 Number number_named(char letter) {
   return letter == 'f'                    ? Number::real
@@ -22,14 +18,15 @@ Number number_named(char letter) {
 
 class Reader {
  public:
-  Reader(const std::vector<std::string>& words, const std::string& architecture)
-      : words_(words), generation_(amd_generation(architecture)) {}
+  Reader(const InstructionText& text, const std::string& architecture)
+      : opcode_(text.mnemonic),
+        operands_(text.operands),
+        generation_(amd_generation(architecture)) {}
 
   Instruction read() const {
-    const std::string& opcode = words_.front();
-    if (opcode.starts_with("ds_")) return local_data_share(opcode);
-    if (!opcode.starts_with("global_") && !opcode.starts_with("flat_")) return fence_or_flow();
-    const std::string access = opcode.substr(opcode.find('_') + 1);
+    if (opcode_.starts_with("ds_")) return local_data_share(opcode_);
+    if (!opcode_.starts_with("global_") && !opcode_.starts_with("flat_")) return fence_or_flow();
+    const std::string access = opcode_.substr(opcode_.find('_') + 1);
     const std::string rest = access.substr(access.find('_') + 1);
     if (access.starts_with("atomic_")) return atomic(rest);
     const bool is_load = access.starts_with("load_");
@@ -37,9 +34,7 @@ class Reader {
   }
 
  private:
-  bool has(const char* word) const {
-    return std::find(words_.begin(), words_.end(), word) != words_.end();
-  }
+  bool has(const char* modifier) const { return contains(operands_, modifier); }
 
   bool names_scopes() const {
     return generation_ == AmdGeneration::gfx12 || generation_ == AmdGeneration::gfx125;
@@ -87,7 +82,10 @@ class Reader {
                      : stem.starts_with("write") || stem.starts_with("store") ? Is::store
                      : stem.starts_with("read") || stem.starts_with("load")   ? Is::load
                                                                               : Is::other;
-    instruction.bits = opcode.ends_with("128") ? 128 : opcode.ends_with("64") ? 64 : 32;
+    instruction.bits = opcode.ends_with("128")  ? 128
+                       : opcode.ends_with("96") ? 96
+                       : opcode.ends_with("64") ? 64
+                                                : 32;
     if (stem.find('2') != std::string::npos) instruction.bits *= 2;
     instruction.number = number_named(opcode[opcode.rfind('_') + 1]);
     instruction.scope = Scope::core;
@@ -96,14 +94,14 @@ class Reader {
   }
 
   Instruction load_or_store(bool is_load, const std::string& width) const {
-    const auto mentions = [&](const char* part) { return width.find(part) != std::string::npos; };
     Instruction instruction;
     instruction.is = is_load ? Is::load : Is::store;
-    instruction.bits = mentions("x4") || mentions("128")          ? 128
-                       : mentions("x2") || mentions("64")         ? 64
-                       : mentions("byte") || width.ends_with('8') ? 8
-                       : mentions("short") || mentions("16")      ? 16
-                                                                  : 32;
+    instruction.bits = contains_any(width, {"x4", "128"})                ? 128
+                       : contains_any(width, {"x3", "96"})               ? 96
+                       : contains_any(width, {"x2", "64"})               ? 64
+                       : contains(width, "byte") || width.ends_with('8') ? 8
+                       : contains_any(width, {"short", "16"})            ? 16
+                                                                         : 32;
     instruction.scope = has_scope_bits()         ? scope_bits()
                         : !is_load || has("glc") ? Scope::node
                                                  : Scope::core;
@@ -112,14 +110,13 @@ class Reader {
 
   // A work-group shares one cache, or else orders itself by these same instructions.
   Instruction fence_or_flow() const {
-    const std::string& opcode = words_.front();
     Instruction instruction;
     instruction.acquires = instruction.releases = Scope::core;
     const auto acquires = [&](const char* wanted, Scope scope) {
-      if (opcode == wanted) instruction.acquires = scope;
+      if (opcode_ == wanted) instruction.acquires = scope;
     };
     const auto releases = [&](const char* wanted, Scope scope) {
-      if (opcode == wanted) instruction.releases = scope;
+      if (opcode_ == wanted) instruction.releases = scope;
     };
     const char* waits_for_stores = has("vmcnt(0)") ? "s_waitcnt" : "";
     switch (generation_) {
@@ -155,21 +152,25 @@ class Reader {
         break;
       case AmdGeneration::unknown: break;
     }
-    if (opcode.ends_with(':')) instruction.is = Is::label;
-    if (opcode == "s_branch" || opcode.starts_with("s_cbranch")) instruction.is = Is::branch;
+    if (opcode_.ends_with(':')) instruction.is = Is::label;
+    if (opcode_ == "s_branch" || opcode_.starts_with("s_cbranch")) instruction.is = Is::branch;
     // Sequential consistency takes no instruction beyond those of acquire and release.
     instruction.serialises = Scope::node;
     return instruction;
   }
 
-  const std::vector<std::string>& words_;
+  std::string opcode_;
+  std::string_view operands_;
   AmdGeneration generation_;
 };
 
 }  // namespace
 
-Instruction read_amd(const std::vector<std::string>& words, const std::string& architecture) {
-  return Reader(words, architecture).read();
+Instruction read_amd(std::string_view line, const std::string& architecture) {
+  const InstructionText text(line);
+  Instruction instruction = Reader(text, architecture).read();
+  instruction.text = text.mnemonic;
+  return instruction;
 }
 
 }  // namespace atomicheck::detail::codegen

@@ -3,19 +3,11 @@
 // A64: exclusive pairs, the atomics of the Large System Extensions (LSE), ordered and plain loads
 // and stores, and barriers.
 
-#include "atomicheck/isa/host.hpp"
+#include "atomicheck/isa/read/readers.hpp"
 
 namespace atomicheck::detail::codegen {
 namespace {
 namespace arm64 {
-
-using Is = Instruction::Is;
-
-bool take_prefix(std::string_view& text, std::string_view prefix) {
-  const bool has = text.starts_with(prefix);
-  if (has) text.remove_prefix(prefix.size());
-  return has;
-}
 
 int bits_of_register(std::string_view name) {
   switch (name.empty() ? ' ' : name.front()) {
@@ -40,7 +32,7 @@ int bits_of(std::string_view suffix, std::string_view value, bool is_pair) {
 }
 
 // STEM [p] [a] [l] [b|h]
-std::optional<Instruction> atomic(const HostText& text) {
+std::optional<Instruction> atomic(const InstructionText& text) {
   for (std::size_t size = text.mnemonic.size(); size >= 3; --size) {
     Instruction instruction = lse_atomic(text.mnemonic.substr(0, size));
     if (instruction.name.empty()) continue;
@@ -59,7 +51,7 @@ std::optional<Instruction> atomic(const HostText& text) {
 }
 
 // ld [a[p]] [[t]x] [u] r|p [size], and st [l] [[t]x] [u] r|p [size]
-Instruction access(const HostText& text) {
+Instruction access(const InstructionText& text) {
   const bool is_load = text.mnemonic.starts_with("ld");
   std::string_view rest = text.mnemonic.substr(2);
   const bool is_ordered = take_prefix(rest, is_load ? "a" : "l");
@@ -69,7 +61,7 @@ Instruction access(const HostText& text) {
   const bool is_pair = take_prefix(rest, "p");
   Instruction instruction;
   if (!is_pair && !take_prefix(rest, "r")) return instruction;
-  const bool is_stack = text.operands.find("[sp") != std::string_view::npos;
+  const bool is_stack = contains(text.operands, "[sp");
   if (is_stack && !is_ordered && !is_exclusive) return instruction;
 
   instruction.is = is_load ? Is::load : Is::store;
@@ -93,22 +85,19 @@ Instruction barrier(std::string_view option) {
 }
 
 bool is_conditional_branch(std::string_view mnemonic) {
-  if (mnemonic.starts_with("b.") || mnemonic.starts_with("bc.")) return true;
-  if (mnemonic == "cbz" || mnemonic == "cbnz" || mnemonic == "tbz" || mnemonic == "tbnz")
-    return true;
+  if (starts_with_any(mnemonic, {"b.", "bc.", "cbz", "cbnz", "tbz", "tbnz"})) return true;
   // g++ leaves out the dot.
   constexpr std::string_view conditions = "eq ne cs hs cc lo mi pl vs vc hi ls ge lt gt le";
   return mnemonic.size() == 3 && mnemonic.starts_with('b') &&
-         conditions.find(mnemonic.substr(1)) != std::string_view::npos;
+         contains(conditions, mnemonic.substr(1));
 }
 
-Instruction read(const HostText& text) {
+Instruction read(const InstructionText& text) {
   const std::string_view mnemonic = text.mnemonic;
-  const bool accesses = mnemonic.starts_with("ld") || mnemonic.starts_with("st");
-  if (accesses || mnemonic.starts_with("swp") || mnemonic.starts_with("cas")) {
+  if (starts_with_any(mnemonic, {"ld", "st", "swp", "cas"})) {
     if (const std::optional<Instruction> found = atomic(text)) return *found;
   }
-  if (accesses) return access(text);
+  if (starts_with_any(mnemonic, {"ld", "st"})) return access(text);
   if (mnemonic == "dmb" || mnemonic == "dsb") return barrier(text.operands);
   if (mnemonic == "bl" || mnemonic.starts_with("blr")) return read_transfer(text, Is::call, false);
   if (mnemonic == "b" || mnemonic == "br") return read_transfer(text, Is::branch, false);
@@ -118,13 +107,76 @@ Instruction read(const HostText& text) {
   return instruction;
 }
 
+void read_word(std::string_view word, Operand& operand) {
+  word = up_to(word, ".");
+  if (word == "sp") operand.registers.emplace_back(word);
+  if (word.ends_with("zr")) operand.constants.push_back(0);
+  if (word.empty() || number_in(word.substr(1)).value_or(-1) < 0) return;
+  operand.registers.push_back((word[0] == 'w' || word[0] == 'x' ? 'x' : 'v') +
+                              std::string(word.substr(1)));
+}
+
+void read_access_registers(Instruction& instruction, std::vector<Operand> operands,
+                           std::string_view mnemonic) {
+  while (!operands.back().is_memory) operands.pop_back();  // a later increment of the address
+  const Operand memory = operands.back();
+  operands.pop_back();
+  const bool is_atomic = instruction.is == Is::atomic;
+  const bool is_load = mnemonic.starts_with("ld");
+  instruction.computes = is_atomic || instruction.exclusive ? Computes::unknown : Computes::copy;
+  instruction.writes_memory = mnemonic.starts_with("st");
+  bool is_spill = false;
+  for (std::size_t at = 0; at < operands.size(); ++at) {
+    const Operand& operand = operands[at];
+    const bool is_first_half = 2 * at < operands.size();
+    const bool is_written = instruction.is_atomic("cas") ? is_first_half
+                            : is_atomic                  ? !is_first_half
+                                        : is_load || (instruction.exclusive && at == 0);
+    is_written ? append(instruction.writes, operand.registers) : take_value(instruction, operand);
+    Operand slot = memory;
+    is_spill = instruction.computes == Computes::copy && name_slot(slot, {"sp", "x29"}, 8 * at);
+    if (is_spill) append(is_load ? instruction.reads : instruction.writes, slot.registers);
+  }
+  if (instruction.is_atomic("cas")) instruction.expected = instruction.writes;
+  if (!is_spill) take_address(instruction, memory);
+}
+
+void read_registers(Instruction& instruction, const InstructionText& text) {
+  const std::string_view mnemonic = text.mnemonic;
+  const Is is = instruction.is;
+  const std::vector<Operand> operands = read_operands(text.operands, read_word);
+  if (operands.empty() || is == Is::end) return;
+  if (is == Is::branch) {
+    instruction.reads = operands.size() > 1 ? operands[0].registers : Registers{"flags"};
+    return;
+  }
+  if (starts_with_any(mnemonic, {"ld", "st", "swp", "cas"}) && contains(text.operands, ", [")) {
+    instruction.moves_address = !text.operands.ends_with(']');
+    if (operands.back().is_memory ||
+        operands[operands.size() > 1 ? operands.size() - 2 : 0].is_memory)
+      read_access_registers(instruction, operands, mnemonic);
+    return;
+  }
+  instruction.computes = computation_of(mnemonic);
+  instruction.is_real = mnemonic.starts_with('f');
+  const bool compares = instruction.computes == Computes::compare;
+  for (std::size_t at = compares || mnemonic == "movk" ? 0 : 1; at < operands.size(); ++at)
+    take_value(instruction, operands[at]);
+  if (is_fused(mnemonic)) instruction.addend = operands[operands.size() == 4 ? 3 : 0].registers;
+  if (!compares) instruction.writes = operands[0].registers;
+  if (starts_with_any(mnemonic, {"cs", "fcsel", "ccm"})) instruction.reads.emplace_back("flags");
+  if (compares || starts_with_any(mnemonic, {"subs", "adds", "ands"}))
+    instruction.writes.emplace_back("flags");
+}
+
 }  // namespace arm64
 }  // namespace
 
 Instruction read_arm64(std::string_view line) {
-  const HostText text(line);
+  const InstructionText text(line);
   Instruction instruction = arm64::read(text);
   instruction.text = text.mnemonic;
+  if (!read_call(instruction, Isa::arm64)) arm64::read_registers(instruction, text);
   return instruction;
 }
 

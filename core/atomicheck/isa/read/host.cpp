@@ -1,23 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "atomicheck/isa/host.hpp"
-
-#include <algorithm>
 #include <charconv>
+
+#include "atomicheck/isa/read/readers.hpp"
 
 namespace atomicheck::detail::codegen {
 namespace {
-
-constexpr const char* blanks = " \t";
-
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-  return text.substr(0, text.find_last_not_of(blanks) + 1);
-}
-
-std::string_view before(std::string_view text, const char* any_of) {
-  return text.substr(0, text.find_first_of(any_of));
-}
 
 // Takes the size in bytes off the end of "cas16" or "fetch_add_8". 0 if there is none.
 int take_bits(std::string_view& name) {
@@ -31,7 +19,7 @@ int take_bits(std::string_view& name) {
 
 // "ldadd4_acq_rel"
 std::optional<Instruction> outline_atomic(std::string_view name) {
-  std::string_view stem = before(name, "_");
+  std::string_view stem = up_to(name, "_");
   const std::string_view order = name.substr(stem.size());
   const int bits = take_bits(stem);
   Instruction instruction = lse_atomic(stem);
@@ -45,20 +33,20 @@ std::optional<Instruction> outline_atomic(std::string_view name) {
 // "fetch_add_16", "add_fetch_16", or "load" for any size
 std::optional<Instruction> library_atomic(std::string_view name) {
   Instruction instruction;
-  instruction.is = Instruction::Is::atomic;
+  instruction.is = Is::atomic;
   instruction.scope = Scope::system;
   instruction.order_is_argument = true;
   instruction.bits = take_bits(name);
   if (name == "load" || name == "store") {
-    instruction.is = name == "load" ? Instruction::Is::load : Instruction::Is::store;
+    instruction.is = name == "load" ? Is::load : Is::store;
   } else if (name == "exchange" || name == "test_and_set") {
     instruction.name = "exch";
   } else if (name == "compare_exchange") {
     instruction.name = "cas";
   } else if (name.starts_with("fetch_")) {
-    instruction.name = name.substr(name.find('_') + 1);
+    instruction.name = after(name, "_");
   } else if (name.ends_with("_fetch")) {
-    instruction.name = before(name, "_");
+    instruction.name = up_to(name, "_");
   } else {
     return std::nullopt;
   }
@@ -67,59 +55,67 @@ std::optional<Instruction> library_atomic(std::string_view name) {
 
 }  // namespace
 
-HostText::HostText(std::string_view text) {
-  // objdump -wr: "call 5 <f+0x5>\t1: R_X86_64_PLT32\tg-0x4"
-  if (const std::size_t relocation = text.find(": R_"); relocation != std::string_view::npos) {
-    is_relocated = true;
-    symbol = before(text.substr(text.find_last_of(blanks) + 1), "+-@");
-    text = text.substr(0, text.find_last_of(blanks, relocation));
-  }
-  if (const std::size_t open = text.find('<'); open != std::string_view::npos) {
-    const std::string_view named = before(text.substr(open + 1), ">");
-    if (!is_relocated && named.find_first_of("+-") == std::string_view::npos &&
-        !named.starts_with('.'))
-      symbol = before(named, "@");
-    text = text.substr(0, open);
-  }
-  // On Arm, a '#' with no blank after it starts a number.
-  for (const char* comment : {"//", "# "}) text = text.substr(0, text.find(comment));
-  operands = trimmed(text);
-  shift();
+Convention convention_of(Isa isa) {
+  if (isa == Isa::x86_64) return {{"di", "si", "d", "c", "r8"}, "a", "mm0", "sp"};
+  if (isa == Isa::arm64) return {{"x0", "x1", "x2", "x3", "x4"}, "x0", "v0", "sp"};
+  return {{"r3", "r4", "r5", "r6", "r7"}, "r3", "f1", "r1"};
 }
 
-void HostText::shift() {
-  mnemonic = before(operands, " \t;");
-  operands = trimmed(operands.substr(std::min(mnemonic.size() + 1, operands.size())));
-}
-
-std::string_view HostText::operand(int index) const {
-  std::vector<std::string_view> all;
-  std::size_t start = 0;
-  int depth = 0;
-  for (std::size_t at = 0; at <= operands.size(); ++at) {
-    const char letter = at < operands.size() ? operands[at] : ',';
-    if (letter == '(' || letter == '[' || letter == '{') ++depth;
-    if (letter == ')' || letter == ']' || letter == '}') --depth;
-    if (letter != ',' || depth > 0) continue;
-    all.push_back(trimmed(operands.substr(start, at - start)));
-    start = at + 1;
+// The arguments of libgcc's functions are values and then the address, and libatomic's the reverse.
+bool read_call(Instruction& instruction, Isa isa) {
+  if (instruction.is == Is::branch || (instruction.is != Is::call && instruction.callee.empty()))
+    return false;
+  const auto [arguments, result, real, stack] = convention_of(isa);
+  instruction.writes = {result, real, "flags"};
+  if (adds_to_int(instruction.callee)) {
+    instruction.address = {arguments[0]};
+    instruction.reads = {arguments[1]};
+    if (contains_any(instruction.callee, {"_inc", "_dec"})) instruction.constants = {1};
+  } else if (instruction.is == Is::call) {
+    instruction.reads = {real};
+  } else if (instruction.order_is_argument) {
+    instruction.address = {arguments[instruction.bits == 0 ? 1 : 0]};
+  } else if (instruction.is_atomic("cas")) {
+    const std::size_t words = instruction.bits == 128 ? 2 : 1;
+    instruction.expected = {arguments[0]};
+    instruction.reads = {arguments[words]};
+    instruction.address = {arguments[2 * words]};
+  } else {
+    instruction.reads = {arguments[0]};
+    instruction.address = {arguments[1]};
   }
-  const int count = static_cast<int>(all.size());
-  if (index < 0) index += count;
-  return index >= 0 && index < count ? all[index] : std::string_view();
+  return true;
 }
 
-Instruction read_transfer(const HostText& text, Instruction::Is is, bool conditional) {
+bool name_slot(Operand& operand, Words stack_pointers, std::int64_t further) {
+  if (!operand.is_memory || operand.registers.size() != 1 ||
+      !starts_with_any(operand.registers[0], stack_pointers)) {
+    return false;
+  }
+  const std::int64_t offset = operand.constants.empty() ? 0 : operand.constants[0];
+  operand = {{operand.registers[0] + '+' + std::to_string(offset + further)}, {}, false};
+  return true;
+}
+
+bool adds_to_int(std::string_view symbol) {
+  if (!starts_with_any(symbol, {"_ZN6Kokkos", "_ZN5desul"})) return false;
+  const std::string_view name = up_to(symbol, "Ii");
+  return name.size() < 48 && contains(name, "atomic_") &&
+         contains_any(name, {"_add", "_sub", "_inc", "_dec"}) &&
+         !contains(after(name, "atomic_"), "I");
+}
+
+Instruction read_transfer(const InstructionText& text, Is is, bool conditional) {
   const std::string_view target = text.operand(-1);
   // A compiler names the function in the operand, as "f@PLT" or "*f@GOTPCREL(%rip)".
   std::string_view symbol = text.symbol;
-  if (symbol.empty() && target.starts_with("*_")) symbol = before(target.substr(1), "@");
-  if (symbol.empty() && target.starts_with('_')) symbol = before(target, "@");
+  if (symbol.empty() && target.starts_with("*_")) symbol = up_to(target.substr(1), "@");
+  if (symbol.empty() && target.starts_with('_')) symbol = up_to(target, "@");
 
   Instruction instruction;
   if (const std::optional<Instruction> atomic = atomic_function(symbol)) {
     instruction = *atomic;
-    instruction.returns = is == Instruction::Is::branch && !conditional;
+    instruction.returns = is == Is::branch && !conditional;
   } else {
     instruction.is = is;
     // The address of a relocated branch is a placeholder.
@@ -131,10 +127,8 @@ Instruction read_transfer(const HostText& text, Instruction::Is is, bool conditi
 }
 
 std::optional<Instruction> atomic_function(std::string_view symbol) {
-  constexpr std::string_view outline = "__aarch64_";
-  constexpr std::string_view library = "__atomic_";
-  if (symbol.starts_with(outline)) return outline_atomic(symbol.substr(outline.size()));
-  if (symbol.starts_with(library)) return library_atomic(symbol.substr(library.size()));
+  if (take_prefix(symbol, "__aarch64_")) return outline_atomic(symbol);
+  if (take_prefix(symbol, "__atomic_")) return library_atomic(symbol);
   return std::nullopt;
 }
 
@@ -171,7 +165,7 @@ Instruction lse_atomic(std::string_view stem) {
     }
   }
   if (instruction.name.empty()) return instruction;
-  instruction.is = Instruction::Is::atomic;
+  instruction.is = Is::atomic;
   instruction.scope = Scope::system;
   return instruction;
 }

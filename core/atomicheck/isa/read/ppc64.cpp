@@ -3,13 +3,11 @@
 // The Power ISA, as compilers print it with the names of registers: reservations, loads, stores
 // and barriers.
 
-#include "atomicheck/isa/host.hpp"
+#include "atomicheck/isa/read/readers.hpp"
 
 namespace atomicheck::detail::codegen {
 namespace {
 namespace ppc64 {
-
-using Is = Instruction::Is;
 
 // What follows the "l" or "st". 0 if that is no access, as in "li".
 int bits_of(std::string_view rest) {
@@ -35,19 +33,19 @@ Instruction access(std::string_view mnemonic) {
   return instruction;
 }
 
-Instruction transfer(const HostText& text) {
-  const std::string_view mnemonic = text.mnemonic.substr(0, text.mnemonic.find_first_of("+-"));
+Instruction transfer(const InstructionText& text) {
+  const std::string_view mnemonic = up_to_any(text.mnemonic, "+-");
   if (mnemonic == "bl" || mnemonic == "bctrl") return read_transfer(text, Is::call, false);
-  if (!mnemonic.ends_with("lr"))
-    return read_transfer(text, Is::branch, mnemonic != "b" && mnemonic != "bctr");
-  Instruction instruction;
-  instruction.is = Is::end;
-  instruction.conditional = mnemonic != "blr";
+  Instruction instruction = read_transfer(text, mnemonic.ends_with("lr") ? Is::end : Is::branch,
+                                          !is_one_of(mnemonic, {"b", "bctr", "blr"}));
+  // It branches to the next instruction, as "$+4", to order a load, and over one as "$+8".
+  if (starts_with_any(instruction.name, {"$+", ".+"}))
+    instruction.distance = number_in(after(instruction.name, "+"));
   return instruction;
 }
 
 // "isync" orders only after a branch, which the rules follow. "eieio" orders too little to count.
-Instruction read(const HostText& text) {
+Instruction read(const InstructionText& text) {
   const std::string_view mnemonic = text.mnemonic;
   if (mnemonic == "sync" || mnemonic == "hwsync" || mnemonic == "lwsync") {
     Instruction instruction;
@@ -60,13 +58,38 @@ Instruction read(const HostText& text) {
   return branches ? transfer(text) : access(mnemonic);
 }
 
+void read_word(std::string_view word, Operand& operand) {
+  take_prefix(word, "%");
+  if (word.starts_with('r') && number_in(word.substr(1))) operand.registers.emplace_back(word);
+}
+
+// The result, or what is stored, is first. The other operands of an access are its address.
+void read_registers(Instruction& instruction, const InstructionText& text) {
+  const bool accesses = instruction.bits != 0;
+  bool is_result =
+      instruction.is == Is::load ||
+      (instruction.is == Is::other && !starts_with_any(text.mnemonic, {"cmp", "mtlr", "mtctr"}));
+  bool is_address = false;
+  for (const Operand& operand : read_operands(text.operands, read_word)) {
+    append(is_result    ? instruction.writes
+           : is_address ? instruction.address
+                        : instruction.reads,
+           operand.registers);
+    is_result = false;
+    is_address = accesses;
+  }
+  instruction.moves_address = accesses && contains(text.mnemonic, "u");
+  if (text.mnemonic == "mr") instruction.computes = Computes::copy;
+}
+
 }  // namespace ppc64
 }  // namespace
 
 Instruction read_ppc64(std::string_view line) {
-  const HostText text(line);
+  const InstructionText text(line);
   Instruction instruction = ppc64::read(text);
   instruction.text = text.mnemonic;
+  if (!read_call(instruction, Isa::ppc64le)) ppc64::read_registers(instruction, text);
   return instruction;
 }
 

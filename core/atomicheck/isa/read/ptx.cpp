@@ -4,14 +4,13 @@
 
 #include <algorithm>
 #include <set>
-#include <sstream>
 
-#include "atomicheck/isa/assembly.hpp"
+#include "atomicheck/isa/read/readers.hpp"
+#include "atomicheck/support/text.hpp"
 
 namespace atomicheck::detail::codegen {
 namespace {
 
-using Is = Instruction::Is;
 using Parts = std::set<std::string>;
 
 Scope scope_of(const Parts& parts, Scope otherwise) {
@@ -39,8 +38,7 @@ void read_type(const Parts& parts, Instruction& instruction) {
   instruction.bits *= elements;
 }
 
-Instruction read_access(const std::string& opcode, const Parts& parts) {
-  Instruction instruction;
+void read_access(Instruction& instruction, const std::string& opcode, const Parts& parts) {
   instruction.is = opcode == "ld" ? Is::load : opcode == "st" ? Is::store : Is::atomic;
   for (const char* name : {"add", "min", "max", "and", "or", "xor", "inc", "dec", "exch", "cas"}) {
     if (parts.contains(name)) instruction.name = name;
@@ -53,39 +51,35 @@ Instruction read_access(const std::string& opcode, const Parts& parts) {
     instruction.acquires = instruction.scope;
   if (parts.contains("release") || parts.contains("acq_rel"))
     instruction.releases = instruction.scope;
-  return instruction;
 }
 
 }  // namespace
 
-Instruction read_ptx(const std::vector<std::string>& words) {
+Instruction read_ptx(std::string_view line) {
+  const InstructionText text(line);
   Instruction instruction;
-  if (words.front().ends_with(':')) {
-    instruction.is = Is::label;
-    instruction.name = words.front().substr(0, words.front().size() - 1);
-    return instruction;
-  }
-  instruction.conditional = words.front().starts_with('@') && words.size() > 1;
-  std::istringstream dotted(words[instruction.conditional ? 1 : 0]);
-  std::string opcode;
-  Parts parts;
-  std::getline(dotted, opcode, '.');
-  for (std::string part; std::getline(dotted, part, '.');) parts.insert(part);
+  instruction.text = text.mnemonic;
+  instruction.conditional = !text.predicate.empty();
+  std::string opcode(up_to(text.mnemonic, "."));
+  const Names modifiers = split_at('.', after(text.mnemonic, "."));
+  const Parts parts(modifiers.begin(), modifiers.end());
   if (opcode == "multimem" && parts.contains("red")) opcode = "red";
 
-  if (opcode == "atom" || opcode == "red" || opcode == "ld" || opcode == "st") {
+  if (text.mnemonic.ends_with(':')) {
+    instruction.is = Is::label;
+    instruction.name = up_to(text.mnemonic, ":");
+  } else if (is_one_of(opcode, {"atom", "red", "ld", "st"})) {
     const bool is_private =
         parts.contains("param") || parts.contains("local") || parts.contains("const");
-    return is_private ? instruction : read_access(opcode, parts);
-  }
-  if (opcode == "membar" || opcode == "fence") {
+    if (!is_private) read_access(instruction, opcode, parts);
+  } else if (opcode == "membar" || opcode == "fence") {
     const Scope scope = scope_of(parts, Scope::caller);
     if (!parts.contains("release")) instruction.acquires = scope;
     if (!parts.contains("acquire")) instruction.releases = scope;
     if (opcode == "membar" || parts.contains("sc")) instruction.serialises = scope;
   } else if (opcode == "bra") {
     instruction.is = Is::branch;
-    instruction.name = words.back();
+    instruction.name = text.operand(-1);
   } else if (opcode == "ret") {
     instruction.is = Is::end;
   }

@@ -3,17 +3,15 @@
 // NVIDIA's machine code as cuobjdump prints it, for Volta and later. The opcodes are listed in
 // "CUDA Binary Utilities"; their modifiers follow the PTX that they come from.
 
-#include "atomicheck/isa/host.hpp"
+#include "atomicheck/isa/read/readers.hpp"
 
 namespace atomicheck::detail::codegen {
 namespace {
 namespace sass {
 
-using Is = Instruction::Is;
-
 Instruction access(Is is, const std::string& dotted, bool is_shared) {
   const auto has = [&](const std::string& modifier) {
-    return dotted.find('.' + modifier + '.') != std::string::npos;
+    return contains(dotted, '.' + modifier + '.');
   };
   Instruction instruction;
   instruction.is = is;
@@ -41,12 +39,11 @@ Instruction access(Is is, const std::string& dotted, bool is_shared) {
     if (has(modifier)) instruction.name = name;
   }
   if (instruction.name.empty()) return {};
-  if (dotted.find(".F") != std::string::npos || dotted.find(".BF") != std::string::npos)
-    instruction.number = Number::real;
+  if (contains_any(dotted, {".F", ".BF"})) instruction.number = Number::real;
   return instruction;
 }
 
-Instruction read(const HostText& text) {
+Instruction read(const InstructionText& text) {
   const std::string dotted = std::string(text.mnemonic) + '.';
   const std::string opcode = dotted.substr(0, dotted.find('.'));
   // The last letter tells global from shared memory, and an opcode without it takes either.
@@ -68,11 +65,9 @@ Instruction read(const HostText& text) {
 }  // namespace
 
 Instruction read_sass(std::string_view line) {
-  HostText text(line.substr(0, line.find(';')));
-  const bool is_predicated = text.mnemonic.starts_with('@');
-  if (is_predicated) text.shift();
+  const InstructionText text(up_to(line, ";"));
   Instruction instruction = sass::read(text);
-  instruction.conditional |= is_predicated;
+  instruction.conditional |= !text.predicate.empty();
   instruction.text = text.mnemonic;
   return instruction;
 }

@@ -43,6 +43,8 @@ class Dialect {
   int reserved(int index) const;
   // As the states of a test name it.
   std::string name(int number) const { return (is_arm() ? "X" : "r") + std::to_string(number); }
+  // As an instruction names it.
+  std::string operand(int number, int bits = 32) const;
   // The operand by which any instruction can access the location.
   std::string address(Location location, bool is_indexed = false) const;
 
@@ -60,7 +62,6 @@ class Dialect {
 
  private:
   bool is_arm() const { return isa_ == Isa::arm64; }
-  std::string operand(int number, int bits = 32) const;
 
   Isa isa_;
 };

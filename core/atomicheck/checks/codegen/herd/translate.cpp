@@ -5,28 +5,23 @@
 #include <set>
 
 #include "atomicheck/checks/codegen/herd/dialect.hpp"
-#include "atomicheck/isa/host.hpp"
+#include "atomicheck/isa/text.hpp"
 #include "atomicheck/support/text.hpp"
 
 namespace atomicheck::detail::codegen::herd {
 namespace {
 
-using Is = Instruction::Is;
-
 std::string label_of(std::size_t at) { return 'L' + std::to_string(at); }
 
-Names operands_of(const HostText& text) {
+Names operands_of(const InstructionText& text) {
   Names operands;
-  for (int index = 0; !text.operand(index).empty(); ++index)
-    std::erase(operands.emplace_back(text.operand(index)), '%');
+  for (const std::string_view operand : split_operands(text.operands))
+    std::erase(operands.emplace_back(operand), '%');
   return operands;
 }
 
-std::string joined(std::string_view mnemonic, const Names& operands) {
-  std::string line(mnemonic);
-  for (const std::string& operand : operands)
-    line.append(1, &operand == operands.data() ? ' ' : ',').append(operand);
-  return line;
+std::string line_of(std::string_view mnemonic, const Names& operands) {
+  return std::string(mnemonic) + (operands.empty() ? "" : ' ' + joined(',', operands));
 }
 
 [[noreturn]] void refuse(const Step& step, const std::string& reason) {
@@ -105,10 +100,12 @@ class Translator {
   }
 
   void refuse_reserved_registers(const Step& step) const {
-    for (const int number : registers_in(step.line, dialect_.isa())) {
-      for (int index = 0; index < reserved_count; ++index) {
-        if (number == dialect_.reserved(index)) refuse(step, "the test needs that register");
-      }
+    const Instruction& instruction = step.instruction;
+    for (int index = 0; index < reserved_count; ++index) {
+      const std::string name = dialect_.operand(dialect_.reserved(index), 64);
+      if (is_among(name, instruction.reads) || is_among(name, instruction.writes) ||
+          is_among(name, instruction.address))
+        refuse(step, "the test needs that register");
     }
   }
 
@@ -119,13 +116,13 @@ class Translator {
     if (step.instruction.bits != 32) refuse(step, "only 32 bits are translated");
     std::string mnemonic(name.substr(0, name.find('4')));
     mnemonic += order == "_acq" ? "a" : order == "_rel" ? "l" : order == "_relax" ? "" : "al";
-    return {joined(mnemonic, {"w0", step.instruction.name == "cas" ? "w1" : "w0",
-                              dialect_.address(location_of(step, ""))})};
+    return {line_of(mnemonic, {"w0", step.instruction.name == "cas" ? "w1" : "w0",
+                               dialect_.address(location_of(step, ""))})};
   }
 
   Code arm(const Step& step) {
     if (!step.instruction.callee.empty()) return outline_atomic(step);
-    const HostText text(step.line);
+    const InstructionText text(step.line);
     std::string mnemonic(text.mnemonic);
     Names operands = operands_of(text);
     if (step.instruction.is == Is::branch) {
@@ -134,30 +131,29 @@ class Translator {
       operands.back() = target(step.next.back());
     } else if (step.accesses != Place::none) {
       // "[x0]" or "[x0, #8]"
-      std::string offset =
-          operands.back().substr(std::min(operands.back().find(','), operands.back().size()));
-      std::erase_if(offset, [](char c) { return c == ',' || c == ' ' || c == '#' || c == ']'; });
+      std::string offset(after(operands.back(), ","));
+      std::erase_if(offset, [](char c) { return c == ' ' || c == '#' || c == ']'; });
       const Location location = location_of(step, offset);
       operands.back() = dialect_.address(location);
       if (mnemonic == "ldp" || mnemonic == "stp") {
         if (location != Location::x || step.instruction.bits != 128)
           refuse(step, "it is no pair at x");
         mnemonic.back() = 'r';
-        return {joined(mnemonic, {operands[0], operands[2]}),
-                joined(mnemonic, {operands[1], dialect_.address(Location::x8)})};
+        return {line_of(mnemonic, {operands[0], operands[2]}),
+                line_of(mnemonic, {operands[1], dialect_.address(Location::x8)})};
       }
     }
-    if (mnemonic == "uxtw") return {joined("mov", {'w' + operands[0].substr(1), operands[1]})};
+    if (mnemonic == "uxtw") return {line_of("mov", {'w' + operands[0].substr(1), operands[1]})};
     // No store-exclusive follows a "clrex" before the next load-exclusive.
-    return mnemonic == "clrex" ? Code() : Code{joined(mnemonic, operands)};
+    return mnemonic == "clrex" ? Code() : Code{line_of(mnemonic, operands)};
   }
 
   // herd7 knows few of POWER's instructions. The tests' values are small and not negative, so one
   // comparison stands for all, and no extension changes a value.
   Code power(std::size_t at) {
     const Step& step = listing_[at];
-    const HostText text(step.line);
-    const std::string mnemonic(text.mnemonic.substr(0, text.mnemonic.find_first_of("+-")));
+    const InstructionText text(step.line);
+    const std::string mnemonic(up_to_any(text.mnemonic, "+-"));
     Names operands = operands_of(text);
     if (mnemonic.starts_with("cmp")) return power_comparison(mnemonic, operands);
     if (step.accesses != Place::none) return power_access(at, mnemonic, operands);
@@ -169,29 +165,29 @@ class Translator {
       const std::string field = names_field ? operands.front() : "cr0";
       Code code;
       if (const auto postponed = postponed_.find(field); postponed != postponed_.end()) {
-        code.push_back(joined(postponed->second.first, postponed->second.second));
+        code.push_back(line_of(postponed->second.first, postponed->second.second));
         condition_ = field;
       }
       if (field != condition_) refuse(step, "herd7 keeps only the last comparison");
       return code += {mnemonic.substr(0, 3) + ' ' + target(step.next.back())};
     }
-    if (step.line.find(".TOC.") != std::string::npos) return {};  // for addresses only
+    if (contains(step.line, ".TOC.")) return {};  // for addresses only
     // Compilers make the 0 or 1 that a thread returns by these.
     if (mnemonic == "iseleq") return select(at, operands[0], operands[1], operands[2]);
     if (mnemonic == "cntlzw") {
       zero_test_ = operands[0];
       condition_.clear();
-      Code code{joined("cmpwi", {operands[1], "0"})};
+      Code code{line_of("cmpwi", {operands[1], "0"})};
       return code += select(at, operands[0], "1", "0");
     }
     if (mnemonic == "srwi" && operands[2] == "5" && operands[1] == zero_test_)
-      return {joined("mr", {operands[0], operands[1]})};
+      return {line_of("mr", {operands[0], operands[1]})};
     if (mnemonic.ends_with('.')) condition_ = "cr0";
     if (mnemonic == "extsw" || (mnemonic == "clrldi" && operands[2] == "32") ||
         (mnemonic == "rldicl" && operands[2] == "0" && operands[3] == "32")) {
-      return {joined("mr", {operands[0], operands[1]})};
+      return {line_of("mr", {operands[0], operands[1]})};
     }
-    return {joined(mnemonic, operands)};
+    return {line_of(mnemonic, operands)};
   }
 
   // herd7 has one field of conditions, so a comparison into another waits for its branch.
@@ -203,12 +199,12 @@ class Translator {
       return {};
     }
     condition_ = "cr0";
-    return {joined(comparison.first, comparison.second)};
+    return {line_of(comparison.first, comparison.second)};
   }
 
   // Nor can it wait until one of its operands is written over.
   Code comparisons_due_before(const Step& step) {
-    const Names operands = operands_of(HostText(step.line));
+    const Names operands = operands_of(InstructionText(step.line));
     if (step.instruction.is == Is::store || step.instruction.text.starts_with("cmp") ||
         operands.empty())
       return {};
@@ -216,7 +212,7 @@ class Translator {
     std::erase_if(postponed_, [&](const auto& entry) {
       const auto& [mnemonic, compared] = entry.second;
       if (!is_among(operands.front(), compared)) return false;
-      code.push_back(joined(mnemonic, compared));
+      code.push_back(line_of(mnemonic, compared));
       condition_ = entry.first;
       return true;
     });
@@ -229,7 +225,7 @@ class Translator {
     const std::string equal = *targets_.insert("Lequal" + std::to_string(at)).first;
     const std::string done = *targets_.insert("Ldone" + std::to_string(at)).first;
     const auto set = [&](const std::string& value) {
-      return joined(value.starts_with('r') ? "mr" : "li", {to, value});
+      return line_of(value.starts_with('r') ? "mr" : "li", {to, value});
     };
     return {"beq " + equal, set(otherwise), "b " + done, equal + ':', set(if_equal), done + ':'};
   }
@@ -240,7 +236,7 @@ class Translator {
     const Location location =
         location_of(step, is_indexed ? "" : operands[1].substr(0, operands[1].find('(')));
     const std::string line =
-        joined(mnemonic, {operands[0], dialect_.address(location, is_indexed)});
+        line_of(mnemonic, {operands[0], dialect_.address(location, is_indexed)});
     if (mnemonic == "lwarx") reserved_value_ = operands[0];
     if (mnemonic != "stwcx.") return {line};
     condition_ = "cr0";
@@ -249,7 +245,7 @@ class Translator {
     // Lock and Import Shared Storage"). herd7 does not derive that dependency, so it is spelled
     // out.
     const std::string label = *targets_.insert("Lstore" + std::to_string(at)).first;
-    return {joined("cmpw", {reserved_value_, reserved_value_}), "beq " + label, label + ':', line};
+    return {line_of("cmpw", {reserved_value_, reserved_value_}), "beq " + label, label + ':', line};
   }
 
   const Listing& listing_;

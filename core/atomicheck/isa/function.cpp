@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "scan/code/function.hpp"
+#include "atomicheck/isa/function.hpp"
 
-#include <map>
+#include "atomicheck/isa/text.hpp"
+#include "atomicheck/support/text.hpp"
 
-#include "scan/code/operands.hpp"
-
-namespace atomicheck::detail::scan {
+namespace atomicheck::detail::codegen {
 namespace {
 
 // These bound the time for one atomic in a huge function.
@@ -18,7 +17,7 @@ bool may_be_atomic(Isa isa, std::string_view line) {
     return contains_any(line, {"__aarch64_", "GOMP_", "__kmpc_", "omp_", "atomic_"});
   };
   switch (isa) {
-    case Isa::x86:
+    case Isa::x86_64:
       if (line[0] == 'j' || line.starts_with("call")) return calls_runtime();
       if (line.starts_with("cmp") && contains(line, "xadd")) return true;
       return starts_with_any(line, {"lock", "xchg", "aadd", "aand", "aor", "axor"}) ||
@@ -28,6 +27,7 @@ bool may_be_atomic(Isa isa, std::string_view line) {
       return is_undecoded(line) ||
              (starts_with_any(line, {"ld", "st", "swp", "cas", "rcw"}) &&
               !starts_with_any(line, {"ldr", "ldp", "ldur", "str", "stp", "stur"}));
+    case Isa::ppc64le: return contains(line, "arx");
     case Isa::ptx: return contains_any(line, {"atom.", "red.", "cp.reduce."});
     case Isa::sass: return contains_any(line, {"ATOM", "RED"});
     case Isa::amd: return line.starts_with("ds_") || contains(line, "_atomic_");
@@ -36,7 +36,7 @@ bool may_be_atomic(Isa isa, std::string_view line) {
 }
 
 bool may_change_path(Isa isa, std::string_view line) {
-  if (isa == Isa::x86) return line[0] == 'j' || starts_with_any(line, {"re", "ud2"});
+  if (isa == Isa::x86_64) return line[0] == 'j' || starts_with_any(line, {"re", "ud2", "notrack"});
   return isa != Isa::arm64 || starts_with_any(line, {"b", "cb", "tb", "ret"});
 }
 
@@ -54,55 +54,54 @@ void Function::start(std::string_view symbol, std::uint64_t address, bool is_who
   text_.clear();
   lines_.clear();
   candidates_.clear();
-  steps_.clear();
+  labels_.clear();
+  instructions_.clear();
   falls_through_.clear();
   jumps_.clear();
   jumps_back_.clear();
 }
 
 void Function::add(std::uint64_t address, std::string_view line) {
-  if (line.empty()) return;
+  if (line.ends_with(':')) labels_[std::string(up_to(line, ":"))] = size();
+  if (line.empty() || line.ends_with(':')) return;
   if (may_be_atomic(isa_, line)) candidates_.push_back(size());
   lines_.push_back({address, text_.size(), line.size(), nullptr});
   text_ += line;
 }
 
-const Step& Function::operator[](int at) {
-  static const Step argument;
+const Instruction& Function::operator[](int at) {
+  static const Instruction argument;
   if (at < 0) return argument;
-  if (lines_[at].step != nullptr) return *lines_[at].step;
-  const std::string_view text = line(at);
-  lines_[at].step =
-      &steps_.emplace_back(isa_ == Isa::x86     ? x86_step(text)
-                           : isa_ == Isa::arm64 ? arm64_step(text)
-                           : isa_ == Isa::ptx   ? ptx_step(text)
-                           : isa_ == Isa::sass  ? sass_step(text)
-                                                : amd_step(text, address(at), target_));
-  return steps_.back();
+  const Instruction*& known = lines_[at].instruction;
+  if (known == nullptr)
+    known = &instructions_.emplace_back(read_instruction(isa_, line(at), target_));
+  return *known;
+}
+
+// The function's size for one that lies outside.
+int Function::target_of(int branch) {
+  const Instruction& instruction = (*this)[branch];
+  if (const auto label = labels_.find(instruction.name); label != labels_.end())
+    return label->second;
+  const std::optional<std::uint64_t> wanted =
+      instruction.distance ? std::optional<std::int64_t>(address(branch) + *instruction.distance)
+                           : number_in("0x" + instruction.name);
+  const auto found = std::partition_point(lines_.begin(), lines_.end(),
+                                          [&](const Line& one) { return one.address < wanted; });
+  return found != lines_.end() && found->address == wanted
+             ? static_cast<int>(found - lines_.begin())
+             : size();
 }
 
 void Function::link() {
   falls_through_.assign(lines_.size(), true);
-  std::map<std::string_view, int> labels;
-  for (int at = 0; isa_ == Isa::ptx && at < size(); ++at) {
-    if (line(at).ends_with(':')) labels[up_to(line(at), ":")] = at;
-  }
-  const auto place_of = [&](const std::string& target) {
-    if (isa_ == Isa::ptx) return labels.contains(target) ? labels[target] : size();
-    const std::uint64_t wanted = leading_hex(target);
-    const auto found = std::partition_point(lines_.begin(), lines_.end(),
-                                            [&](const Line& one) { return one.address < wanted; });
-    const bool is_here = !target.empty() && found != lines_.end() && found->address == wanted;
-    return is_here ? static_cast<int>(found - lines_.begin()) : size();
-  };
   for (int at = 0; at < size(); ++at) {
     if (!may_change_path(isa_, line(at))) continue;
-    const codegen::Instruction& instruction = (*this)[at].instruction;
-    const bool leaves = instruction.is == Is::branch || instruction.is == Is::end;
-    falls_through_[at] = !(leaves || instruction.returns) || instruction.conditional;
+    const Instruction& instruction = (*this)[at];
+    falls_through_[at] = !instruction.leaves() || instruction.conditional;
     // SASS keeps what a kernel calls inside the kernel.
     if (instruction.is != Is::branch && (instruction.is != Is::call || isa_ != Isa::sass)) continue;
-    if (const int to = place_of(instruction.name); to < size()) {
+    if (const int to = target_of(at); to < size()) {
       jumps_.emplace(at, to);
       jumps_back_.emplace(to, at);
     }
@@ -158,53 +157,62 @@ bool Function::is_data(int at) {
   return is_data_[at];
 }
 
-Steps Function::definitions(int at, const Registers& registers) {
-  Steps found;
+int Function::argument_in(const std::string& name) {
+  return -1 - static_cast<int>(std::hash<std::string>()(name) >> 2 & 0xfffffff);
+}
+
+Positions Function::definitions(int at, const Registers& registers, bool on_any_path) {
+  Positions found;
   for (const std::string& name : registers) {
     bool is_written = false;
+    bool reaches_entry = at == 0;
     walk(at, Direction::backward, farthest_definition, [&](int earlier) {
-      const Step& step = (*this)[earlier];
-      if (std::find(step.writes.begin(), step.writes.end(), name) == step.writes.end()) return true;
-      is_written = true;
-      found.insert(earlier);
-      return step.may_not_write;
+      const Instruction& instruction = (*this)[earlier];
+      const bool writes = is_among(name, instruction.writes);
+      if (writes) found.insert(earlier);
+      is_written |= writes;
+      reaches_entry |= earlier == 0 && !writes;
+      return !writes || instruction.may_not_write;
     });
-    if (!is_written)
-      found.insert(-1 - static_cast<int>(std::hash<std::string>()(name) >> 2 & 0xfffffff));
+    if (!is_written || (on_any_path && reaches_entry)) found.insert(argument_in(name));
   }
   return found;
 }
 
-Steps Function::follow(int at, const Registers& registers, bool only_copies) {
-  Steps seen = definitions(at, registers);
-  Steps ends;
+Positions Function::follow(int at, const Registers& registers, bool only_copies) {
+  Positions seen = definitions(at, registers);
+  Positions ends;
   std::vector<int> queue(seen.begin(), seen.end());
   for (std::size_t next = 0; next < std::min(queue.size(), largest_slice); ++next) {
-    const Step& step = (*this)[queue[next]];
-    if (step.reads.empty() || step.instruction.is == Is::atomic ||
-        (only_copies && step.computes != Computes::copy)) {
+    const Instruction& instruction = (*this)[queue[next]];
+    if (instruction.reads.empty() || instruction.is == Is::atomic ||
+        (only_copies && instruction.computes != Computes::copy)) {
       ends.insert(queue[next]);
       continue;
     }
-    for (const int earlier : definitions(queue[next], step.reads)) {
+    for (const int earlier : definitions(queue[next], instruction.reads)) {
       if (seen.insert(earlier).second) queue.push_back(earlier);
     }
   }
   return only_copies ? ends : seen;
 }
 
-Steps Function::origins(int at, const Registers& registers) { return follow(at, registers, true); }
+Positions Function::origins(int at, const Registers& registers) {
+  return follow(at, registers, true);
+}
 
-Steps Function::slice(int at, const Registers& registers) { return follow(at, registers, false); }
+Positions Function::slice(int at, const Registers& registers) {
+  return follow(at, registers, false);
+}
 
 std::set<std::int64_t> Function::constants(int at) {
   std::set<std::int64_t> found((*this)[at].constants.begin(), (*this)[at].constants.end());
   for (const int origin : origins(at, (*this)[at].reads)) {
-    const Step& step = (*this)[origin];
-    if (step.computes == Computes::copy && !step.constants.empty())
-      found.insert(step.constants.back());
+    const Instruction& instruction = (*this)[origin];
+    if (instruction.computes == Computes::copy && !instruction.constants.empty())
+      found.insert(instruction.constants.back());
   }
   return found;
 }
 
-}  // namespace atomicheck::detail::scan
+}  // namespace atomicheck::detail::codegen

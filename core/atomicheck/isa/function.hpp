@@ -7,14 +7,15 @@
 #include <algorithm>
 #include <deque>
 #include <functional>
+#include <map>
 #include <set>
 
-#include "scan/code/step.hpp"
+#include "atomicheck/isa/instruction.hpp"
 
-namespace atomicheck::detail::scan {
+namespace atomicheck::detail::codegen {
 
-// Instructions, by their place in the function. A negative one stands for an argument.
-using Steps = std::set<int>;
+// Of instructions in their function. A negative one stands for an argument.
+using Positions = std::set<int>;
 
 // Whether the disassembler printed it for bytes that are no instruction that it knows.
 bool is_undecoded(std::string_view line);
@@ -25,7 +26,8 @@ class Function {
 
   // The symbol is empty if it has none. If it is not whole, it may be several, or a part of one.
   void start(std::string_view symbol, std::uint64_t address, bool is_whole = true);
-  // The addresses rise, except in PTX, where they only tell the source line.
+  // The addresses rise, except in PTX, where they only tell the source line. A line that ends in a
+  // colon is a label.
   void add(std::uint64_t address, std::string_view line);
 
   Isa isa() const { return isa_; }
@@ -36,7 +38,7 @@ class Function {
   std::string_view line(int at) const { return {&text_[lines_[at].start], lines_[at].size}; }
   // Those whose text may be an atomic.
   const std::vector<int>& candidates() const { return candidates_; }
-  const Step& operator[](int at);
+  const Instruction& operator[](int at);
 
   enum class Direction : std::uint8_t { forward, backward };
   std::vector<int> neighbours(int at, Direction direction);
@@ -48,12 +50,15 @@ class Function {
   // instruction, and that no path leads to.
   bool is_data(int at);
 
-  // The instructions that may have last written these registers before `at`.
-  Steps definitions(int at, const Registers& registers);
+  // The negative position that stands for what a register holds on entry.
+  static int argument_in(const std::string& name);
+  // The instructions that may have last written these registers before `at`. A register's argument
+  // is among them if no path writes it, or with `on_any_path`, if one does not.
+  Positions definitions(int at, const Registers& registers, bool on_any_path = false);
   // The same, but through copies to where the values were loaded or computed.
-  Steps origins(int at, const Registers& registers);
+  Positions origins(int at, const Registers& registers);
   // All that takes part in computing them, back to the loads and atomics.
-  Steps slice(int at, const Registers& registers);
+  Positions slice(int at, const Registers& registers);
   // The constants that an instruction may read.
   std::set<std::int64_t> constants(int at);
 
@@ -62,12 +67,13 @@ class Function {
     std::uint64_t address;
     std::size_t start;
     std::size_t size;
-    const Step* step;
+    const Instruction* instruction;
   };
 
+  int target_of(int branch);
   void link();
   void find_data();
-  Steps follow(int at, const Registers& registers, bool only_copies);
+  Positions follow(int at, const Registers& registers, bool only_copies);
 
   Isa isa_;
   std::string target_;
@@ -78,15 +84,16 @@ class Function {
   std::string text_;
   std::vector<Line> lines_;
   std::vector<int> candidates_;
-  std::deque<Step> steps_;
+  std::map<std::string, int> labels_;
+  std::deque<Instruction> instructions_;
   // These three are empty until a path is asked for.
   std::vector<bool> falls_through_;
   std::set<std::pair<int, int>> jumps_;       // from and to
   std::set<std::pair<int, int>> jumps_back_;  // to and from
 };
 
-inline bool overlap(const Steps& some, const Steps& others) {
+inline bool overlap(const Positions& some, const Positions& others) {
   return std::any_of(some.begin(), some.end(), [&](int at) { return others.contains(at); });
 }
 
-}  // namespace atomicheck::detail::scan
+}  // namespace atomicheck::detail::codegen
