@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "scan/advice.hpp"
-
 #include <fmt/format.h>
 
 #include "atomicheck/hardware/amd_generation.hpp"
+#include "scan/output.hpp"
 
 namespace atomicheck::detail::scan {
 namespace {

@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
-#include <ranges>
 #include <stdexcept>
 
 #include "atomicheck/isa/text.hpp"
@@ -32,6 +32,14 @@ T read_at(std::string_view bytes, std::uint64_t offset) {
   T value{};
   std::memcpy(&value, part_of(bytes, offset, sizeof value).data(), sizeof value);
   return value;
+}
+
+template <class T>
+std::vector<T> entries_of(std::string_view table) {
+  std::vector<T> entries;
+  for (std::size_t at = 0; at < table.size(); at += sizeof(T))
+    entries.push_back(read_at<T>(table, at));
+  return entries;
 }
 
 std::string_view text_at(std::string_view strings, std::uint64_t offset) {
@@ -85,8 +93,9 @@ Elf::Elf(std::string_view bytes) : bytes_(bytes), header_(read_at<Elf64_Ehdr>(by
   constexpr std::size_t table_start = 12;
   const Elf64_Shdr* unwind = header_of(".eh_frame_hdr");
   if (unwind == nullptr || !content_of(*unwind).starts_with("\x01\x1b\x03\x3b")) return;
-  unwind_table_ = content_of(*unwind).substr(table_start);
-  unwind_base_ = unwind->sh_addr;
+  for (const auto& pair :
+       entries_of<std::array<std::int32_t, 2>>(content_of(*unwind).substr(table_start)))
+    function_starts_.push_back(unwind->sh_addr + pair[0]);
 }
 
 bool Elf::is_readable() const {
@@ -125,56 +134,30 @@ bool Elf::is_debug_file() const {
 }
 
 bool Elf::starts_function(std::uint64_t address) const {
-  for (std::size_t low = 0, high = unwind_table_.size() / 8; low < high;) {
-    const std::size_t middle = (low + high) / 2;
-    const std::uint64_t start = unwind_base_ + read_at<std::int32_t>(unwind_table_, 8 * middle);
-    if (start == address) return true;
-    start < address ? low = middle + 1 : high = middle;
-  }
-  return false;
+  return std::ranges::binary_search(function_starts_, address);
 }
 
-bool Elf::defines(std::string_view table, std::string_view part) const {
+std::vector<Symbol> Elf::defined_symbols(std::string_view table, int type) const {
+  std::vector<Symbol> symbols;
   const Elf64_Shdr* header = header_of(table);
-  for (std::uint64_t at = 0; header != nullptr && at < header->sh_size; at += sizeof(Elf64_Sym)) {
-    const auto symbol = read_at<Elf64_Sym>(content_of(*header), at);
-    if (ELF64_ST_TYPE(symbol.st_info) == STT_OBJECT && symbol.st_shndx != SHN_UNDEF &&
-        contains(text_at(content_of(sections_.at(header->sh_link)), symbol.st_name), part)) {
-      return true;
-    }
-  }
-  return false;
-}
-
-std::vector<FunctionSymbol> Elf::functions() const {
-  std::vector<FunctionSymbol> functions;
-  const bool is_stripped = section(".symtab").empty();
-  const Elf64_Shdr* header = header_of(is_stripped ? ".dynsym" : ".symtab");
-  if (header == nullptr) return functions;
-  const std::string_view table = content_of(*header);
+  if (header == nullptr) return symbols;
   const std::string_view names = content_of(sections_.at(header->sh_link));
-  for (std::size_t at = 0; at < table.size(); at += sizeof(Elf64_Sym)) {
-    const auto symbol = read_at<Elf64_Sym>(table, at);
-    if (ELF64_ST_TYPE(symbol.st_info) == STT_FUNC && symbol.st_shndx != SHN_UNDEF &&
-        symbol.st_shndx != SHN_XINDEX) {
-      functions.push_back({up_to(text_at(names, symbol.st_name), "@"), symbol});
-    }
+  for (const Elf64_Sym& symbol : entries_of<Elf64_Sym>(content_of(*header))) {
+    if (ELF64_ST_TYPE(symbol.st_info) == type && symbol.st_shndx != SHN_UNDEF)
+      symbols.push_back({up_to(text_at(names, symbol.st_name), "@"), symbol});
   }
-  return functions;
+  return symbols;
 }
 
 SymbolsByAddress Elf::import_slots() const {
   SymbolsByAddress slots;
-  const std::string_view symbols = section(".dynsym");
+  const std::vector<Elf64_Sym> symbols = entries_of<Elf64_Sym>(section(".dynsym"));
   const std::string_view names = section(".dynstr");
   for (const std::string_view table : {section(".rela.plt"), section(".rela.dyn")}) {
-    for (std::size_t at = 0; at < table.size(); at += sizeof(Elf64_Rela)) {
-      const auto relocation = read_at<Elf64_Rela>(table, at);
+    for (const Elf64_Rela& relocation : entries_of<Elf64_Rela>(table)) {
       const std::uint64_t index = ELF64_R_SYM(relocation.r_info);
-      if (index == 0) continue;
-      const auto symbol = read_at<Elf64_Sym>(symbols, index * sizeof(Elf64_Sym));
-      if (ELF64_ST_TYPE(symbol.st_info) != STT_OBJECT)
-        slots[relocation.r_offset] = text_at(names, symbol.st_name);
+      if (index != 0 && ELF64_ST_TYPE(symbols.at(index).st_info) != STT_OBJECT)
+        slots[relocation.r_offset] = text_at(names, symbols[index].st_name);
     }
   }
   return slots;
@@ -182,9 +165,7 @@ SymbolsByAddress Elf::import_slots() const {
 
 std::vector<std::string> Elf::dynamic_texts(std::int64_t tag) const {
   std::vector<std::string> texts;
-  const std::string_view entries = section(".dynamic");
-  for (std::size_t at = 0; at < entries.size(); at += sizeof(Elf64_Dyn)) {
-    const auto entry = read_at<Elf64_Dyn>(entries, at);
+  for (const Elf64_Dyn& entry : entries_of<Elf64_Dyn>(section(".dynamic"))) {
     if (entry.d_tag == tag) texts.emplace_back(text_at(section(".dynstr"), entry.d_un.d_val));
   }
   return texts;

@@ -34,7 +34,7 @@ bool is_thin_archive(std::string_view bytes);
 
 using SymbolsByAddress = std::map<std::uint64_t, std::string>;
 
-struct FunctionSymbol {
+struct Symbol {
   std::string_view name;
   Elf64_Sym entry;
 };
@@ -62,11 +62,10 @@ class Elf {
 
   // Whether a function starts there, by the table for unwinding, which stripping leaves.
   bool starts_function(std::uint64_t address) const;
-  // Whether that table of symbols defines one whose name has `part`.
-  bool defines(std::string_view table, std::string_view part) const;
-  bool has_unwind_table() const { return !unwind_table_.empty(); }
-  // Those that it defines: all, or if it is stripped, those that it exports.
-  std::vector<FunctionSymbol> functions() const;
+  bool has_unwind_table() const { return !function_starts_.empty(); }
+  bool is_stripped() const { return section(".symtab").empty(); }
+  // `table` is ".symtab" or ".dynsym", and `type` such as STT_FUNC.
+  std::vector<Symbol> defined_symbols(std::string_view table, int type) const;
   // The places where the loader puts the addresses of other files' symbols.
   SymbolsByAddress import_slots() const;
   // The texts of the dynamic section with that tag, such as DT_NEEDED.
@@ -79,8 +78,7 @@ class Elf {
   std::string_view bytes_;
   Elf64_Ehdr header_{};
   std::vector<Elf64_Shdr> sections_;
-  std::string_view unwind_table_;
-  std::uint64_t unwind_base_ = 0;
+  std::vector<std::uint64_t> function_starts_;
 };
 
 void for_each_member(std::string_view archive, const std::function<void(std::string_view)>& visit);

@@ -49,6 +49,9 @@ struct Findings {
   Names warnings;
 };
 
+// Adds the warnings for what can give wrong results, and not only slow ones.
+void find_hazards(const Names& files, Findings& findings);
+
 inline Mechanism worst_of(const KernelAtomics& atomics) {
   return atomics.rbegin()->first.mechanism;
 }

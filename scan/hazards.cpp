@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "scan/hazards.hpp"
+// What can give wrong results, and not only slow ones.
 
 #include <algorithm>
 #include <cstdlib>
 
 #include "atomicheck/hardware/memory_promises.hpp"
 #include "scan/binary.hpp"
+#include "scan/findings.hpp"
 
 namespace atomicheck::detail::scan {
 namespace {
@@ -48,9 +49,14 @@ bool takes_host_locks(const std::string& file, const Findings& findings) {
   });
 }
 
+bool defines_locks(const Elf& elf, std::string_view table) {
+  return std::ranges::any_of(elf.defined_symbols(table, STT_OBJECT), [](const Symbol& symbol) {
+    return contains(symbol.name, "HOST_SPACE_ATOMIC_LOCKS");
+  });
+}
+
 // The loader merges the tables that files export. Any other is the file's own.
 void find_lock_tables(Names process, Findings& findings) {
-  constexpr std::string_view table = "HOST_SPACE_ATOMIC_LOCKS";
   Names own;
   Names shared;
   for (std::size_t next = 0; next < process.size(); ++next) {
@@ -60,9 +66,9 @@ void find_lock_tables(Names process, Findings& findings) {
     const Elf elf(mapped.bytes());
     if (!elf.is_linked()) continue;
     for (const std::string& library : libraries_of(file, elf)) add_once(process, library);
-    if (elf.defines(".dynsym", table)) {
+    if (defines_locks(elf, ".dynsym")) {
       shared.push_back(fs::path(file).filename());
-    } else if (elf.defines(".symtab", table) || takes_host_locks(file, findings)) {
+    } else if (defines_locks(elf, ".symtab") || takes_host_locks(file, findings)) {
       own.push_back(fs::path(file).filename());
     }
   }

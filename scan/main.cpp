@@ -6,7 +6,6 @@
 #include "atomicheck/cli/program.hpp"
 #include "atomicheck/output/results_file.hpp"
 #include "atomicheck/support/files.hpp"
-#include "scan/hazards.hpp"
 #include "scan/output.hpp"
 #include "scan/readers.hpp"
 #include "scan/scratch.hpp"

@@ -102,12 +102,9 @@ bool is_policy(std::string_view text) {
 
 // Not a label, a number or an index type.
 bool may_be_functor(std::string_view text) {
-  const std::string_view word = text.substr(0, text.find_first_of(" *&"));
-  for (const char* type :
-       {"", "void", "bool", "true", "false", "char", "short", "int", "long", "unsigned"}) {
-    if (word == type) return false;
-  }
-  return std::isdigit(static_cast<unsigned char>(text[0])) == 0 &&
+  return !is_one_of(up_to_any(text, " *&"), {"", "void", "bool", "true", "false", "char", "short",
+                                             "int", "long", "unsigned"}) &&
+         std::isdigit(static_cast<unsigned char>(text[0])) == 0 &&
          !starts_with_any(text, {"std::__cxx11::basic_string", "std::integer_sequence",
                                  "std::__1::basic_string"});
 }

@@ -1,14 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "scan/objdump.hpp"
+// GNU's and LLVM's objdump, made to print a host's code alike.
 
-#include "atomicheck/isa/instruction.hpp"
-#include "atomicheck/isa/text.hpp"
+#include "scan/readers.hpp"
 
 namespace atomicheck::detail::scan {
-
-using namespace codegen;
-
 namespace {
 
 // LLVM's gives a prefix and a relocation lines of their own, so an instruction is whole only when

@@ -10,7 +10,6 @@
 #include <utility>
 
 #include "atomicheck/hardware/amd_generation.hpp"
-#include "scan/advice.hpp"
 #include "scan/names.hpp"
 
 namespace atomicheck::detail::scan {

@@ -4,7 +4,6 @@
 #include <map>
 #include <set>
 
-#include "scan/objdump.hpp"
 #include "scan/readers.hpp"
 #include "scan/symbols.hpp"
 
@@ -73,7 +72,7 @@ class Disassembly {
     function_.add(address, text);
     // Without symbols and unwind tables, a whole library would be held as one function.
     if (function_.size() > longest_part && text.starts_with("ret"))
-      start(std::string(function_.symbol()), function_.start_address());
+      start(function_.symbol(), function_.start_address());
   }
 
   void finish() {
@@ -140,7 +139,7 @@ class Disassembly {
   Collector& collector_;
   Function function_;
   const HostSymbols& symbols_;
-  bool shows_functions_ = elf_.has_unwind_table() || !elf_.section(".symtab").empty();
+  bool shows_functions_ = elf_.has_unwind_table() || !elf_.is_stripped();
   bool is_stub_ = false;
   bool may_start_function_ = false;
   bool imports_atomics_ = false;
@@ -195,7 +194,7 @@ void read_host_code(const std::string& path, const Elf& elf, Input& input) {
     code.finish();
     return code.found_outline_atomics();
   };
-  const bool is_stripped = elf.section(".symtab").empty() && symbols.functions.empty();
+  const bool is_stripped = elf.is_stripped() && symbols.functions.empty();
   if (is_stripped) input.note_stripped(target);
   if (is_stripped && target.isa == Isa::arm64) {
     Findings ignored;

@@ -6,7 +6,6 @@
 
 #include <stdexcept>
 
-#include "atomicheck/support/files.hpp"
 #include "atomicheck/support/input_error.hpp"
 #include "atomicheck/support/source_lines.hpp"
 #include "scan/scratch.hpp"
@@ -66,11 +65,6 @@ void read_path(const std::string& path, Input& input, bool is_member = false) {
 }
 
 }  // namespace
-
-std::string write_temporary(const char* name, std::string_view bytes) {
-  replace_file(scratch_folder() / name, bytes);
-  return scratch_folder() / name;
-}
 
 void find_source_lines(const std::string& path, const Elf& elf, const Names& addr2lines,
                        Collector& collector) {

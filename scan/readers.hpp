@@ -3,6 +3,7 @@
 
 // Each reader runs a toolchain's disassembler, and hands its functions to a collector.
 
+#include <functional>
 #include <map>
 #include <string>
 
@@ -36,8 +37,15 @@ class Input {
   std::map<Target, Collector> collectors_;
 };
 
-// For a tool that needs it as a file. Returns the path, which the next call may write over.
-std::string write_temporary(const char* name, std::string_view bytes);
+struct Disassembled {
+  // The symbol is as objdump heads the code with it, such as "f", "f@plt", "f+0x20" or ".text".
+  std::function<void(std::string_view symbol, std::uint64_t address)> on_heading;
+  // One whole instruction with its relocation. Of x86's prefixes, it has only "lock".
+  std::function<void(std::string_view text, std::uint64_t address)> on_instruction;
+};
+
+// For a file that has code. Returns why it failed, or an empty text.
+std::string run_objdump(const Command& command, const Disassembled& receiver);
 
 void read_host_code(const std::string& path, const Elf& elf, Input& input);
 // A host's file with code for NVIDIA's GPUs, or a cubin.

@@ -12,6 +12,7 @@
 #include <string_view>
 #include <system_error>
 
+#include "atomicheck/support/files.hpp"
 #include "atomicheck/support/tool.hpp"
 
 namespace atomicheck::detail::scan {
@@ -71,6 +72,11 @@ void stop(int signal) {
 const std::filesystem::path& scratch_folder() {
   static const Scratch scratch;
   return scratch.folder.path();
+}
+
+std::string write_temporary(const char* name, std::string_view bytes) {
+  replace_file(scratch_folder() / name, bytes);
+  return scratch_folder() / name;
 }
 
 void report_stopping_signals() {

@@ -38,7 +38,7 @@ std::optional<MappedFile> find_debug_file(const std::string& path, const Elf& el
   namespace fs = std::filesystem;
   constexpr const char* id_section = ".note.gnu.build-id";
   constexpr std::size_t start_of_id = 16;
-  if (!elf.section(".symtab").empty()) return {};
+  if (!elf.is_stripped()) return {};
   std::vector<fs::path> places;
   if (const std::string_view link = elf.section(".gnu_debuglink"); !link.empty()) {
     const fs::path name = link.substr(0, link.find('\0'));
@@ -58,23 +58,25 @@ std::optional<MappedFile> find_debug_file(const std::string& path, const Elf& el
     MappedFile file(place);
     if (!is_elf(file.bytes())) continue;
     const Elf debug(file.bytes());
-    if (debug.section(id_section) == note && !debug.section(".symtab").empty()) return file;
+    if (debug.section(id_section) == note && !debug.is_stripped()) return file;
   }
   return {};
 }
 
 // Of a function's names, GNU's objdump prefers a global one, and then the first in the alphabet.
 void add_functions(const Elf& elf, bool with_addresses, HostSymbols& symbols) {
-  std::vector<FunctionSymbol> functions = elf.functions();
-  const auto place = [](const FunctionSymbol& one) {
+  std::vector<Symbol> functions =
+      elf.defined_symbols(elf.is_stripped() ? ".dynsym" : ".symtab", STT_FUNC);
+  std::erase_if(functions, [](const Symbol& one) { return one.entry.st_shndx == SHN_XINDEX; });
+  const auto place = [](const Symbol& one) {
     return std::pair(one.entry.st_shndx, one.entry.st_value);
   };
-  std::ranges::sort(functions, {}, [&](const FunctionSymbol& one) {
+  std::ranges::sort(functions, {}, [&](const Symbol& one) {
     const int binding = ELF64_ST_BIND(one.entry.st_info);
     return std::tuple(place(one), binding == STB_LOCAL, binding != STB_GLOBAL, one.name);
   });
-  const FunctionSymbol* first = nullptr;
-  for (const FunctionSymbol& function : functions) {
+  const Symbol* first = nullptr;
+  for (const Symbol& function : functions) {
     if (first != nullptr && place(*first) == place(function)) {
       symbols.aliases.emplace(function.name, first->name);
     } else {

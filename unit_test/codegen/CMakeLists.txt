@@ -1,11 +1,21 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # Never built. It tells clang-tidy and editors how to read the sources that only a GPU build has.
-add_library(atomicheck_gpu_sources OBJECT EXCLUDE_FROM_ALL main.cpp ${PROJECT_SOURCE_DIR}/core/atomicheck/suite/libraries/device_library.cpp)
+add_library(atomicheck_gpu_sources OBJECT EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/core/atomicheck/suite/libraries/device_library.cpp)
 target_link_libraries(atomicheck_gpu_sources PRIVATE atomicheck_headers Kokkos::kokkos)
-target_compile_definitions(atomicheck_gpu_sources PRIVATE
-  ATOMICHECK_ARCHITECTURES="" ATOMICHECK_PLANTED=false ATOMICHECK_LIBRARY_LAUNCH=launch_in_a)
+target_compile_definitions(atomicheck_gpu_sources PRIVATE ATOMICHECK_LIBRARY_LAUNCH=launch_in_a)
 
 include(Host.cmake)
+
+function(add_codegen_program name architectures planted)
+  add_executable(${name} ${ARGN} main.cpp)
+  target_compile_options(${name} PRIVATE -O0)
+  target_compile_definitions(${name} PRIVATE
+    ATOMICHECK_ARCHITECTURES="${architectures}" ATOMICHECK_PLANTED=${planted})
+  target_link_libraries(${name} PRIVATE atomicheck_codegen atomicheck_gtest_adapter atomicheck_configuration)
+endfunction()
+
+# The lanes arm64 and ppc64le build it, and give it their assembly.
+add_codegen_program(atomicheck-cross-codegen "" false EXCLUDE_FROM_ALL)
 
 # Clang's driver ignores -MD when it compiles for the device alone.
 set(depfile_flags -Xclang -MT -Xclang assembly -Xclang -dependency-file -Xclang)
@@ -53,22 +63,14 @@ endforeach()
 add_custom_target(atomicheck_assemblies DEPENDS ${assemblies})
 
 list(JOIN ATOMICHECK_CODEGEN_ARCHITECTURES " " architectures)
-function(add_codegen_program name planted)
-  add_executable(${name} main.cpp)
-  target_compile_options(${name} PRIVATE ${atomicheck_quick_to_compile})
-  target_compile_definitions(${name} PRIVATE
-    ATOMICHECK_ARCHITECTURES="${architectures}" ATOMICHECK_PLANTED=${planted})
-  target_link_libraries(${name} PRIVATE
-    atomicheck_codegen atomicheck_gtest_adapter atomicheck_configuration)
-  add_dependencies(${name} atomicheck_assemblies)
-endfunction()
-
-add_codegen_program(atomicheck-codegen false)
+add_codegen_program(atomicheck-codegen "${architectures}" false)
+add_dependencies(atomicheck-codegen atomicheck_assemblies)
 add_test(NAME ${space}.codegen COMMAND atomicheck-codegen)
 set_tests_properties(${space}.codegen PROPERTIES LABELS "${space};codegen")
 
 if(ATOMICHECK_SELF_TESTS)
-  add_codegen_program(atomicheck-codegen-planted true)
+  add_codegen_program(atomicheck-codegen-planted "${architectures}" true)
+  add_dependencies(atomicheck-codegen-planted atomicheck_assemblies)
   # Nine faults must fail on each architecture, and the tenth must show as a slow path.
   foreach(architecture IN LISTS ATOMICHECK_CODEGEN_ARCHITECTURES)
     set(test self.codegen.${architecture})

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-# The checks of hosts' instructions: this build's own in `atomicheck`, and those of cross-compilers.
+# The checks of this build's own host instructions, in `atomicheck`.
 
 set(host_spaces ${atomicheck_spaces})
 list(FILTER host_spaces INCLUDE REGEX "openmp|threads|hpx|serial")
@@ -57,8 +57,3 @@ target_compile_options(atomicheck_own_checks PRIVATE -O0)
 target_link_libraries(atomicheck_own_checks PRIVATE atomicheck_codegen atomicheck_own_assembly)
 target_link_libraries(atomicheck PRIVATE atomicheck_own_checks)
 target_compile_definitions(atomicheck PRIVATE ATOMICHECK_OWN_INSTRUCTIONS)
-
-# The lanes arm64 and ppc64le build it, and give it their assembly.
-add_executable(atomicheck-cross-codegen EXCLUDE_FROM_ALL cross_main.cpp)
-target_compile_options(atomicheck-cross-codegen PRIVATE -O0)
-target_link_libraries(atomicheck-cross-codegen PRIVATE atomicheck_codegen atomicheck_gtest_adapter atomicheck_configuration)

@@ -2,7 +2,7 @@
 
 // One tiny function for each call that promises an order, by desul's argument or by Kokkos's
 // fences. This file is only ever compiled to a host's assembly, and once for each order that
-// drop_orders.sh drops. So it leaves out Kokkos_Core.hpp, which takes longer than all the rest.
+// dropped-orders.sh drops. So it leaves out Kokkos_Core.hpp, which takes longer than all the rest.
 
 #include <Kokkos_Atomic.hpp>
 #include <cstdint>

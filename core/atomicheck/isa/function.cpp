@@ -47,18 +47,11 @@ bool is_undecoded(std::string_view line) {
 }
 
 void Function::start(std::string_view symbol, std::uint64_t address, bool is_whole) {
-  symbol_ = symbol;
-  is_whole_ = is_whole;
-  is_data_.clear();
-  start_ = address;
-  text_.clear();
-  lines_.clear();
-  candidates_.clear();
-  labels_.clear();
-  instructions_.clear();
-  falls_through_.clear();
-  jumps_.clear();
-  jumps_back_.clear();
+  Function next(isa_, target_);
+  next.symbol_ = symbol;
+  next.start_ = address;
+  next.is_whole_ = is_whole;
+  *this = std::move(next);
 }
 
 void Function::add(std::uint64_t address, std::string_view line) {

@@ -32,24 +32,18 @@ std::optional<Instruction> outline_atomic(std::string_view name) {
 
 // "fetch_add_16", "add_fetch_16", or "load" for any size
 std::optional<Instruction> library_atomic(std::string_view name) {
-  Instruction instruction;
-  instruction.is = Is::atomic;
+  const int bits = take_bits(name);
+  const bool is_access = name == "load" || name == "store";
+  const std::string_view operation = is_one_of(name, {"exchange", "test_and_set"}) ? "exch"
+                                     : name == "compare_exchange"                  ? "cas"
+                                     : name.ends_with("_fetch") ? up_to(name, "_")
+                                                                : after(name, "fetch_");
+  if (operation.empty() && !is_access) return std::nullopt;
+  Instruction instruction = host_atomic(operation);
+  if (is_access) instruction.is = name == "load" ? Is::load : Is::store;
+  instruction.bits = bits;
   instruction.scope = Scope::system;
   instruction.order_is_argument = true;
-  instruction.bits = take_bits(name);
-  if (name == "load" || name == "store") {
-    instruction.is = name == "load" ? Is::load : Is::store;
-  } else if (name == "exchange" || name == "test_and_set") {
-    instruction.name = "exch";
-  } else if (name == "compare_exchange") {
-    instruction.name = "cas";
-  } else if (name.starts_with("fetch_")) {
-    instruction.name = after(name, "_");
-  } else if (name.ends_with("_fetch")) {
-    instruction.name = up_to(name, "_");
-  } else {
-    return std::nullopt;
-  }
   return instruction;
 }
 
@@ -152,20 +146,22 @@ Instruction lse_atomic(std::string_view stem) {
                                              {"fmax", "max", Number::real},
                                              {"fminnm", "min", Number::real},
                                              {"fmaxnm", "max", Number::real}};
-  Instruction instruction;
-  if (stem == "swp" || stem == "swpt") instruction.name = "exch";
-  if (stem == "cas") instruction.name = "cas";
+  if (stem == "swp" || stem == "swpt") return host_atomic("exch");
+  if (stem == "cas") return host_atomic("cas");
+  if (!take_prefix(stem, "ld") && !take_prefix(stem, "st")) return {};
   // A 'b' comes before an operation on bfloat16, and a 't' before one without privileges.
-  std::string_view name = stem.starts_with("ld") || stem.starts_with("st") ? stem.substr(2) : "";
-  if (name.starts_with("bf") || name.starts_with('t')) name.remove_prefix(1);
+  if (starts_with_any(stem, {"bf", "t"})) stem.remove_prefix(1);
   for (const Operation& operation : operations) {
-    if (name == operation.stem) {
-      instruction.name = operation.name;
-      instruction.number = operation.number;
-    }
+    if (stem == operation.stem) return host_atomic(operation.name, operation.number);
   }
-  if (instruction.name.empty()) return instruction;
+  return {};
+}
+
+Instruction host_atomic(std::string_view name, Number number) {
+  Instruction instruction;
   instruction.is = Is::atomic;
+  instruction.name = name;
+  instruction.number = number;
   instruction.scope = Scope::system;
   return instruction;
 }

@@ -48,6 +48,9 @@ inline bool is_slot(const std::string& name) { return contains(name, "+"); }
 // A call, or a branch to its last operand. One to a function of atomic_function is that atomic.
 Instruction read_transfer(const InstructionText& text, Is is, bool conditional);
 
+// It has no order and no width yet.
+Instruction host_atomic(std::string_view name, Number number = Number::bits);
+
 // Such as "ldadd", "stclr" or "swp", with no suffix. The name is empty for any other stem.
 Instruction lse_atomic(std::string_view stem);
 

@@ -60,20 +60,16 @@ Instruction fence() {
 
 // Those of RAO-INT, such as "aadd", which order nothing, and CMPccXADD. They need no prefix.
 Instruction unprefixed_atomic(const InstructionText& text) {
-  Instruction instruction;
-  for (const char* name : {"add", "and", "or", "xor"}) {
-    if (is_sized(text.mnemonic.substr(1), name) && text.mnemonic[0] == 'a') instruction.name = name;
+  const bool compares = text.mnemonic.starts_with("cmp") && contains(text.mnemonic, "xadd");
+  for (const std::string name : {"add", "and", "or", "xor"}) {
+    if (!compares && !is_sized(text.mnemonic, 'a' + name)) continue;
+    Instruction instruction = host_atomic(name);
+    instruction.bits = bits_of(text);
+    instruction.discards_result = !compares;
+    set_orders(instruction, compares, compares);
+    return instruction;
   }
-  instruction.discards_result = !instruction.name.empty();
-  if (text.mnemonic.starts_with("cmp") && contains(text.mnemonic, "xadd")) {
-    instruction.name = "add";
-    set_orders(instruction, true, true);
-  }
-  if (instruction.name.empty()) return instruction;
-  instruction.is = Is::atomic;
-  instruction.scope = Scope::system;
-  instruction.bits = bits_of(text);
-  return instruction;
+  return {};
 }
 
 Instruction locked(const InstructionText& text) {
@@ -85,13 +81,10 @@ Instruction locked(const InstructionText& text) {
       {"cmpxchg", "cas"}, {"cmpxchg8b", "cas"}, {"cmpxchg16b", "cas"}};
   // Compilers write a fence as an update of the stack that changes nothing.
   if (is_one_of(text.operand(0), {"$0", "$0x0"}) && is_stack(text.operand(1))) return fence();
-  Instruction instruction;
-  for (const auto& [stem, name] : operations) {
-    if (is_sized(text.mnemonic, stem)) instruction.name = name;
-  }
-  if (instruction.name.empty()) return instruction;
-  instruction.is = Is::atomic;
-  instruction.scope = Scope::system;
+  const auto* const found = std::ranges::find_if(
+      operations, [&](const auto& one) { return is_sized(text.mnemonic, one.first); });
+  if (found == std::end(operations)) return {};
+  Instruction instruction = host_atomic(found->second);
   instruction.bits = text.mnemonic == "cmpxchg16b"  ? 128
                      : text.mnemonic == "cmpxchg8b" ? 64
                                                     : bits_of(text);

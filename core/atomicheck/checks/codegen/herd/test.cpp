@@ -53,14 +53,6 @@ std::string initial_state(const Test& test, const Dialect& dialect) {
   return text.str();
 }
 
-std::string output_of(const Command& command) {
-  std::string output;
-  const std::string cause =
-      run_tool(command, [&](std::string_view line) { output.append(line) += '\n'; });
-  if (!cause.empty()) throw NoAnswer(cause);
-  return output;
-}
-
 }  // namespace
 
 std::string register_of(int thread, int number, const Dialect& dialect) {
@@ -139,8 +131,10 @@ Answer Herd7::ask(const Test& test, const Dialect& dialect) const {
   std::filesystem::create_directories(folder);
   std::filesystem::remove(answer);
   replace_file(file, text);
-  const std::string output =
-      output_of({program, "-optace", "true", "-model", dialect.model(), file});
+  std::string output;
+  const std::string cause = run_tool({program, "-optace", "true", "-model", dialect.model(), file},
+                                     [&](std::string_view line) { output.append(line) += '\n'; });
+  if (!cause.empty()) throw NoAnswer(cause);
   std::vector<State> states = states_in(output, test);
   replace_file(answer, output);
   return {std::move(states), file};
