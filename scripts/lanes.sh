@@ -95,10 +95,18 @@ lane_faults() {
   ctest --test-dir "$build" --verbose --no-tests=error -R '^self\.FaultyKokkos$' >&2
 }
 
-lane_kokkos4() {
+# The quick part of the lane: check_type's kernels, and reduce_by_key as C++17.
+check_kokkos4_examples() {
   unpack_kokkos "$deps/kokkos4" "$(dpkg --print-architecture)" libtrilinos-kokkos-dev
+  configure_lane "$deps/kokkos4/usr" -DATOMICHECK_SELF_TESTS=OFF -DATOMICHECK_BENCHMARKS=OFF
+  compile "$build" atomicheck-types-example atomicheck-cxx17-example atomicheck-wide-link
+  "$build/bin/atomicheck-types-example" >&2
+  "$build/bin/atomicheck-cxx17-example" >&2
+}
+
+lane_kokkos4() {
+  check_kokkos4_examples
   check_lane "$deps/kokkos4/usr"
-  compile "$build" atomicheck-wide-link
   check_race_checker
 }
 

@@ -41,7 +41,7 @@ endforeach()
 
 add_subdirectory(codegen)
 add_subdirectory(must_not_compile)
-add_subdirectory(wide_link)
+add_subdirectory(kokkos4)
 if(ATOMICHECK_SELF_TESTS)
   add_subdirectory(self)
 endif()

@@ -35,9 +35,9 @@ class Scan : public ::testing::Test {
     EXPECT_THAT(finished.output, HasSubstr(text));
   }
 
-  // Sets a PATH whose only program is an objdump that runs that shell command.
-  std::string path_with_objdump(const std::string& command) const {
-    permissions(std::filesystem::path(folder.write("objdump", "#!/bin/sh\n" + command + '\n')),
+  // Adds a tool that runs that shell command, and sets a PATH that has only such tools.
+  std::string path_with(const std::string& tool, const std::string& command) const {
+    permissions(std::filesystem::path(folder.write(tool, "#!/bin/sh\n" + command + '\n')),
                 std::filesystem::perms::owner_all);
     return "PATH=" + folder / "";
   }

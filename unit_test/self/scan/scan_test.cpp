@@ -59,7 +59,7 @@ TEST_F(Scan, LeavesNothingWhenItIsStopped) {
   for (const std::string signal : {"TERM", "KILL"}) {
     const Folder temporary;
     const Finished stopped =
-        run({"TMPDIR=" + temporary / "", path_with_objdump("kill -" + signal + " $PPID"),
+        run({"TMPDIR=" + temporary / "", path_with("objdump", "kill -" + signal + " $PPID"),
              program("atomicheck-scan"), folder / "liba.a", "--json", folder / "r.json"});
     if (signal == "TERM") {
       EXPECT_THAT(stopped.output, HasSubstr("stopped by a time limit"));
@@ -73,8 +73,8 @@ TEST_F(Scan, LeavesNothingWhenItIsStopped) {
 }
 
 TEST_F(Scan, DoesNotTrustADisassemblerThatPrintsNothing) {
-  expect(run({path_with_objdump("true"), program("atomicheck-scan"), compile("a.so", native)}), 3,
-         "objdump printed no instruction");
+  expect(run({path_with("objdump", "true"), program("atomicheck-scan"), compile("a.so", native)}),
+         3, "objdump printed no instruction");
 }
 
 TEST_F(Scan, ListsTheUsersKernelsFirstAndEachTemplateOnce) {

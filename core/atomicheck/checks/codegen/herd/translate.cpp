@@ -87,7 +87,10 @@ class Translator {
     const bool stores_pair = is_access && instruction.text == "stp";
     if ((step.operands != Place::none && !stores_pair) || step.accesses == Place::frame) {
       const bool compares = instruction.text.starts_with("cm") || instruction.text == "tst";
-      if (is_access || transfers || compares) refuse(step, "its value is not followed");
+      // The stack needs no atomic and no order, so such an access goes elsewhere.
+      const bool is_shared = is_access || instruction.is == Is::atomic || instruction.exclusive ||
+                             std::max(instruction.acquires, instruction.releases) > Scope::caller;
+      if (is_shared || transfers || compares) refuse(step, "its value is not followed");
       return {};
     }
     if (instruction.is != Is::other && !transfers && !is_access)
