@@ -3,8 +3,7 @@
 # Installs the system's packages, and unpacks those of Debian unstable without installing them.
 
 deps=$root/.deps
-build_packages=(g++ cmake ninja-build libgtest-dev libgmock-dev libbenchmark-dev libcli11-dev
-  libfmt-dev nlohmann-json3-dev libtomlplusplus-dev libpcre2-dev)
+mapfile -t build_packages < <(awk '!/^#/ && $4 != "-" { gsub(",", "\n", $4); print $4 }' "$root/cmake/requirements.txt")
 # Ninja's default of two more jobs than cores only costs memory.
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(env -u OMP_NUM_THREADS nproc)}
 

@@ -2,11 +2,8 @@
 # shellcheck shell=bash
 # Each lane sets up one platform, builds in build/NAME, and writes build/NAME/results.json.
 
-# shellcheck source=scripts/device-lanes.sh
 . "$root/scripts/device-lanes.sh"
-# shellcheck source=scripts/orders.sh
 . "$root/scripts/orders.sh"
-# shellcheck source=scripts/dropped-orders.sh
 . "$root/scripts/dropped-orders.sh"
 
 other_lanes=(arm64 ppc64le kokkos4 clang sanitize faults sycl scan)

@@ -11,19 +11,48 @@ endif()
 list(GET atomicheck_spaces 0 default_space)
 target_compile_definitions(atomicheck_test_programs PUBLIC ATOMICHECK_DEFAULT_SPACE="${default_space}")
 
-# add_self_suites(PROGRAM SUITES suites... [ELSEWHERE suites...])
-# One test for each GoogleTest suite, and one that fails if the program has a suite that is not named.
+# add_self_test(NAME COMMAND command... [PROPERTIES properties...])
+function(add_self_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "COMMAND;PROPERTIES")
+  add_test(NAME self.${name} COMMAND ${arg_COMMAND})
+  set_tests_properties(self.${name} PROPERTIES LABELS self ${arg_PROPERTIES})
+endfunction()
+
+# add_self_program(PROGRAM [EXCEPT sources...] LIBRARIES libraries...): of the folder's *_test.cpp.
+function(add_self_program program)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "EXCEPT;LIBRARIES")
+  file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
+  list(REMOVE_ITEM sources ${arg_EXCEPT})
+  add_executable(${program} ${sources})
+  target_link_libraries(${program} PRIVATE ${arg_LIBRARIES} GTest::gmock_main)
+endfunction()
+
+# add_self_suites(PROGRAM [OF target] [EXCEPT suites...])
+# One test for each GoogleTest suite in the sources of the program, or of that part of it. Another
+# fails if the program has a suite that was not seen here.
 function(add_self_suites program)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SUITES;ELSEWHERE")
-  foreach(suite IN LISTS arg_SUITES)
-    add_test(NAME self.${suite} COMMAND ${program} --gtest_filter=${suite}.*)
-    set_tests_properties(self.${suite} PROPERTIES
-      LABELS self RUN_SERIAL ON FAIL_REGULAR_EXPRESSION "Running 0 tests")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" OF EXCEPT)
+  if(NOT arg_OF)
+    set(arg_OF ${program})
+  endif()
+  get_target_property(sources ${arg_OF} SOURCES)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
+  set(suites ${arg_EXCEPT})
+  foreach(source IN LISTS sources)
+    file(STRINGS ${source} tests REGEX "^TEST(_F)?\\(")
+    string(REGEX MATCHALL "TEST(_F)?\\([A-Za-z0-9]+" tests "${tests}")
+    list(TRANSFORM tests REPLACE ".*\\(" "")
+    list(APPEND suites ${tests})
   endforeach()
-  string(JOIN ".*:" named ${arg_SUITES} ${arg_ELSEWHERE})
-  add_test(NAME self.${program}.has_no_other_suite COMMAND ${program} --gtest_filter=-${named}.*)
-  set_tests_properties(self.${program}.has_no_other_suite PROPERTIES
-    LABELS self PASS_REGULAR_EXPRESSION "Running 0 tests")
+  list(REMOVE_DUPLICATES suites)
+  list(JOIN suites ".*:" seen)
+  add_self_test(${program}.has_no_other_suite COMMAND ${program} --gtest_filter=-${seen}.*
+    PROPERTIES PASS_REGULAR_EXPRESSION "Running 0 tests")
+  list(REMOVE_ITEM suites ${arg_EXCEPT})
+  foreach(suite IN LISTS suites)
+    add_self_test(${suite} COMMAND ${program} --gtest_filter=${suite}.*
+      PROPERTIES RUN_SERIAL ON FAIL_REGULAR_EXPRESSION "Running 0 tests")
+  endforeach()
 endfunction()
 
 # Without hwloc, Kokkos's Threads would start one thread in the tests that start Kokkos themselves.
@@ -31,19 +60,13 @@ if(Kokkos_ENABLE_THREADS)
   set(two_threads ENVIRONMENT KOKKOS_NUM_THREADS=2)
 endif()
 
-add_subdirectory(containers)
-add_subdirectory(causes)
-add_subdirectory(engine)
-add_subdirectory(gate)
-add_subdirectory(kernels)
-add_subdirectory(planted)
-add_subdirectory(programs)
+foreach(folder containers causes engine gate kernels planted programs reduce_by_key scan)
+  add_subdirectory(${folder})
+endforeach()
 if(atomicheck_can_check_races)
+  add_subdirectory(race)
   add_subdirectory(race_model)
 endif()
-add_subdirectory(race)
-add_subdirectory(reduce_by_key)
-add_subdirectory(scan)
 
 add_library(atomicheck_refused_type OBJECT EXCLUDE_FROM_ALL refused_type.cpp)
 target_link_libraries(atomicheck_refused_type PRIVATE atomicheck::core)
@@ -58,17 +81,14 @@ _atomicheck_add_kernels(atomicheck_example ${PROJECT_SOURCE_DIR}/example/own_typ
 set_target_properties(atomicheck_example PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(atomicheck_example PRIVATE atomicheck::core)
 
-add_test(NAME self.setup COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/setup.sh ${PROJECT_SOURCE_DIR} ${CMAKE_COMMAND})
-add_test(NAME self.own_files COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/own_files.sh ${PROJECT_SOURCE_DIR} $<TARGET_FILE_DIR:atomicheck>)
-add_test(NAME self.nvcc_wrapper COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/nvcc_wrapper.sh ${PROJECT_SOURCE_DIR}
-  ${CMAKE_COMMAND} -G ${CMAKE_GENERATOR})
-add_test(NAME self.parts COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/parts.sh ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR} ${CMAKE_COMMAND})
-set_tests_properties(self.setup self.own_files self.nvcc_wrapper self.parts PROPERTIES LABELS self)
+add_self_test(setup COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/setup.sh ${CMAKE_COMMAND})
+add_self_test(own_files COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/own_files.sh $<TARGET_FILE_DIR:atomicheck>)
+add_self_test(nvcc_wrapper COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/nvcc_wrapper.sh ${CMAKE_COMMAND} -G ${CMAKE_GENERATOR})
+add_self_test(parts COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/parts.sh ${PROJECT_BINARY_DIR} ${CMAKE_COMMAND})
 
 if(PROJECT_IS_TOP_LEVEL AND ATOMICHECK_INSTALL)
   foreach(way archive git)
-    add_test(NAME downstream.${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/downstream.sh ${way}
-      ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}
+    add_test(NAME downstream.${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/downstream.sh ${way} ${PROJECT_BINARY_DIR}
       -G ${CMAKE_GENERATOR} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DKokkos_DIR=${Kokkos_DIR})
     set_tests_properties(downstream.${way} PROPERTIES LABELS downstream RUN_SERIAL ON)
   endforeach()

@@ -1,20 +1,16 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # Builds and runs example/ outside the checkout, as a user would.
-# usage: downstream.sh archive|git SOURCE_FOLDER BUILD_FOLDER [CMAKE_ARGUMENTS]
-set -euo pipefail
+# usage: downstream.sh archive|git BUILD_FOLDER [CMAKE_ARGUMENTS]
+# shellcheck source=unit_test/self/script_test.sh
+. "$(dirname "$0")/script_test.sh"
 
-way=$1 source=$2 build=$3
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-cd "$work"
+way=$1 build=$2
 cp -r "$source/example" example
-
-fail() { echo "downstream: $*" >&2; exit 1; }
 
 # A machine too busy for threads to meet gives no verdict. Anything else must be a pass.
 passes() {
-  "$@" >log 2>&1 || { grep -q 'never met on' log && ! grep -q '^FAIL' log; } || { cat log; fail "$1 failed"; }
+  "$@" >log 2>&1 || { grep -q 'never met on' log && ! grep -q '^FAIL' log; } || fail "$1 failed"
   grep -q ': [1-9][0-9]* pass, 0 fail' log || fail "$1 checked nothing"
 }
 
@@ -26,15 +22,15 @@ if [ "$way" = archive ]; then
   LD_DEBUG=libs LD_DEBUG_OUTPUT=loaded passes 'moved here/bin/atomicheck' --tier smoke --json results.json
   ! grep -h 'calling init' loaded.* | grep -F -e "$source/" -e "$build/" || fail "the program needs the checkout"
   'moved here/bin/atomicheck-gate' --help >/dev/null
-  cmake -S example -B out -DCMAKE_PREFIX_PATH="$work/moved here" -DCMAKE_CXX_FLAGS='-O2 -ffast-math' "${@:4}" >/dev/null
+  cmake -S example -B out -DCMAKE_PREFIX_PATH="$work/moved here" -DCMAKE_CXX_FLAGS='-O2 -ffast-math' "${@:3}" >/dev/null
   cmake --build out --parallel "$(nproc)" >/dev/null
   passes out/kokkos_atomics --tier smoke --json checks.json
   grep -qF -- -ffast-math checks.json || fail "the results do not record the project's flags"
-  out/own_kernel >log || grep -q '^NO VERDICT.*threads met' log || { cat log; fail "own_kernel failed"; }
-  out/own_reduction >log || { cat log; fail "own_reduction failed"; }
+  out/own_kernel >log || grep -q '^NO VERDICT.*threads met' log || fail "own_kernel failed"
+  exits_with 0 out/own_reduction
   if [ -e out/application ]; then
     "$source/unit_test/self/race_example.sh" out/application
-    "$source/unit_test/self/race_builds.sh" "$work/moved here" "${@:4}"
+    "$source/unit_test/self/race_builds.sh" "$work/moved here" "${@:3}"
   fi
 else
   cpack --config "$build/CPackSourceConfig.cmake" -B packed >/dev/null
@@ -42,7 +38,7 @@ else
   git -C atomicheck-*-Source init -q -b main
   git -C atomicheck-*-Source add -A
   git -C atomicheck-*-Source -c user.name=test -c user.email=test@localhost commit -qm source
-  cmake -S example -B out -DATOMICHECK_GIT_URL="file://$(echo "$work"/atomicheck-*-Source)" "${@:4}" >/dev/null
+  cmake -S example -B out -DATOMICHECK_GIT_URL="file://$(echo "$work"/atomicheck-*-Source)" "${@:3}" >/dev/null
   cmake --build out --parallel "$(nproc)" --target own_types >/dev/null
   [ ! -e out/_deps/atomicheck-build/unit_test ] || fail "the programs were configured unasked"
   grep -qx 'CMAKE_CXX_FLAGS:STRING=' out/CMakeCache.txt || fail "the project's flags were changed"

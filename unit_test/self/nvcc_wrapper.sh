@@ -1,13 +1,11 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # Tests which sources a made-up nvcc_wrapper compiles itself, and that other launchers still get all.
-# usage: nvcc_wrapper.sh SOURCE_FOLDER CMAKE [CMAKE_ARGUMENTS]
-set -euo pipefail
+# usage: nvcc_wrapper.sh CMAKE [CMAKE_ARGUMENTS]
+# shellcheck source=unit_test/self/script_test.sh
+. "$(dirname "$0")/script_test.sh"
 
-source=$1 cmake=$2
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-cd "$work"
+cmake=$1
 
 # Like Kokkos's, it may warn before it shows a command.
 cat >nvcc_wrapper <<'SCRIPT'
@@ -41,5 +39,5 @@ cat >source.cpp <<'SOURCE'
 static_assert(sizeof TEXT == sizeof "a, b", "the macro was quoted wrongly");
 SOURCE
 
-"$cmake" -S . -B out -DCMAKE_CXX_COMPILER="$work/nvcc_wrapper" "${@:3}"
+"$cmake" -S . -B out -DCMAKE_CXX_COMPILER="$work/nvcc_wrapper" "${@:2}"
 "$cmake" --build out

@@ -2,16 +2,12 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # Tests what ./run deletes and what it keeps. A made-up CMake stands in for the build, and links to
 # the programs that are built already.
-# usage: own_files.sh SOURCE_FOLDER PROGRAMS_FOLDER
-set -euo pipefail
+# usage: own_files.sh PROGRAMS_FOLDER
+# shellcheck source=unit_test/self/script_test.sh
+. "$(dirname "$0")/script_test.sh"
 
-source=$1
-export PROGRAMS=$2
-work=$(realpath "$(mktemp -d)")
-trap 'rm -rf "$work"' EXIT
-cd "$work"
+export PROGRAMS=$1
 
-fail() { cat log; echo "own_files: $*" >&2; exit 1; }
 holds() { grep -qF -- "$2" "$1" || fail "$1 lacks '$2'"; }
 is_gone() { [ ! -e "$1" ] || fail "$1 is there"; }
 
@@ -47,9 +43,7 @@ chmod +x tools/{id,cmake}
 
 # run EXIT_CODE BUILD_FOLDER ARGUMENTS...
 run() {
-  local code=0
-  PATH=$work/tools:$PATH Kokkos_ROOT=$work/kokkos BUILD_DIR=$2 CMAKE_GENERATOR=Ninja checkout/run "${@:3}" >log 2>&1 || code=$?
-  [ "$code" = "$1" ] || fail "./run ${*:3} exited with $code"
+  PATH=$work/tools:$PATH Kokkos_ROOT=$work/kokkos BUILD_DIR=$2 CMAKE_GENERATOR=Ninja exits_with "$1" checkout/run "${@:3}"
 }
 unset CXX CXXFLAGS CMAKE_ARGS
 

@@ -1,28 +1,23 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # The build refuses an include against the order of the parts, and the docs show that order.
-# usage: parts.sh SOURCE_FOLDER BUILD_FOLDER CMAKE
-set -euo pipefail
+# usage: parts.sh BUILD_FOLDER CMAKE
+# shellcheck source=unit_test/self/script_test.sh
+. "$(dirname "$0")/script_test.sh"
 
-source=$1 build=$2 cmake=$3
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-
-fail() { echo "parts: $*" >&2; exit 1; }
+build=$1 cmake=$2
 
 cp -r "$source"/{core,race,gate,scan,mpi,perf_test,unit_test} "$work"
 manifest=$(<"$build/parts.cmake")
 echo "${manifest//"$source/"/$work/}" >"$work/parts.cmake"
-check() { "$cmake" -DROOT="$work" -DPARTS="$work/parts.cmake" -P "$source/cmake/CheckIncludes.cmake" 2>&1; }
+check=("$cmake" -DROOT="$work" -DPARTS="$work/parts.cmake" -P "$source/cmake/CheckIncludes.cmake")
 
-check || fail "the sources themselves are refused"
+exits_with 0 "${check[@]}"
 echo '#include "atomicheck/engine/check.hpp"' >>"$work/core/atomicheck/model/call.hpp"
 echo '#include "gate/policy.hpp"' >>"$work/scan/main.cpp"
 echo '#include "atomicheck/model/absent.hpp"' >>"$work/gate/main.cpp"
-! check >"$work/log" || fail "wrong includes are accepted"
-for message in 'model may not use engine' 'scan may not use gate' 'absent.hpp, which is no file'; do
-  tr -s ' \n' ' ' <"$work/log" | grep -qF "$message" || fail "no word of '$message'"
-done
+exits_with 1 "${check[@]}"
+says 'model may not use engine' 'scan may not use gate' 'absent.hpp, which is no file'
 
 # A build without benchmarks has no such part.
 diff <(grep -v '^  bench ' "$build/parts.mermaid") <(grep -- '^  [a-z_]* --> ' "$source/docs/architecture.md" | grep -v '^  bench ') ||

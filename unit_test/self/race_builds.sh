@@ -2,37 +2,27 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # Checks a project for races with no edit, in each way that the installed package offers.
 # usage: race_builds.sh INSTALL_FOLDER [CMAKE_ARGUMENTS]
-set -euo pipefail
+# shellcheck source=unit_test/self/script_test.sh
+. "$(dirname "$0")/script_test.sh"
 
 prefix=$1 arguments=("${@:2}")
-project=$(dirname "$(realpath "$0")")/unchanged_project
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-cd "$work"
-
-fail() { cat log; echo "race_builds: $*" >&2; exit 1; }
-says() { grep -q -e "$1" log || fail "the output lacks '$1'"; }
+project=$source/unit_test/self/unchanged_project
 
 finds_the_race() {
-  local code=0
-  "$@" >log 2>&1 || code=$?
-  [ "$code" = 66 ] || fail "$1 ended with $code"
-  says 'version 7 counts 10'
-  says 'RACE in "count"'
-  says 'counts(2)'
-  says 'tally.cpp:3'
+  exits_with 66 "$@"
+  says 'version 7 counts 10' 'RACE in "count"' 'counts(2)' 'tally.cpp:3'
 }
 
 # refuses REASON COMMAND...
 refuses() {
   ! "${@:2}" >log 2>&1 || fail "not refused: ${*:2}"
-  says "error.*$1"
+  grep -q "error.*$1" log || fail "no error names '$1'"
 }
 
 # By one option.
 option=-DCMAKE_PROJECT_INCLUDE=$(find "$prefix" -name CheckRaces.cmake)
 cmake -S "$project" -B option "$option" -DCMAKE_BUILD_TYPE=Release "${arguments[@]}" >log
-says 'checks these targets for races: tally, program, solver$'
+grep -q 'checks these targets for races: tally, program, solver$' log || fail "other targets are checked"
 cmake --build option >log || fail "the build failed"
 finds_the_race option/program
 finds_the_race env KOKKOS_TOOLS_LIBS="$work/option/libtool.so" option/program

@@ -1,19 +1,11 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # Tests how ./run and CMake set up on a machine without apt, with made-up packages and no build.
-# usage: setup.sh SOURCE_FOLDER CMAKE
-set -euo pipefail
+# usage: setup.sh CMAKE
+# shellcheck source=unit_test/self/script_test.sh
+. "$(dirname "$0")/script_test.sh"
 
-source=$1 cmake=$2
-work=$(realpath "$(mktemp -d)")
-trap 'rm -rf "$work"' EXIT
-cd "$work"
-
-fail() { cat log; echo "setup: $*" >&2; exit 1; }
-says() {
-  local text
-  for text; do grep -qF -- "$text" <(tr -s ' \n' ' ' <log) || fail "the output lacks '$text'"; done
-}
+cmake=$1
 
 mkdir checkout tools
 cp -r "$source"/{run,scripts,cmake,environment.yml} checkout
@@ -32,11 +24,7 @@ done
 one=$work/one/lib/cmake/Kokkos
 
 # run EXIT_CODE [VARIABLES] COMMAND...
-run() {
-  local code=0
-  env -i PATH="$work/tools" "${@:2}" >log 2>&1 || code=$?
-  [ "$code" = "$1" ] || fail "${*:2} exited with $code"
-}
+run() { exits_with "$1" env -i PATH="$work/tools" "${@:2}"; }
 
 for command in '' check bench test; do
   run 0 checkout/run $command --help

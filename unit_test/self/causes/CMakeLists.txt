@@ -1,12 +1,11 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-add_executable(atomicheck-cause-tests causes_test.cpp faulty_kokkos_test.cpp reproducers_test.cpp)
-target_link_libraries(atomicheck-cause-tests PRIVATE atomicheck_reader atomicheck_runner atomicheck_test_programs GTest::gmock_main)
+add_self_program(atomicheck-cause-tests LIBRARIES atomicheck_reader atomicheck_runner atomicheck_test_programs)
 set(headers ${CMAKE_CURRENT_BINARY_DIR}/faulty_kokkos.headers)
 target_compile_definitions(atomicheck-cause-tests PRIVATE
   ATOMICHECK_CMAKE="${CMAKE_COMMAND}" ATOMICHECK_GENERATOR="${CMAKE_GENERATOR}"
   ATOMICHECK_COMPILER="${CMAKE_CXX_COMPILER}" ATOMICHECK_KOKKOS_DIR="${Kokkos_DIR}"
   ATOMICHECK_FAULTY_HEADERS="${headers}")
-add_self_suites(atomicheck-cause-tests SUITES Causes Reproducers ELSEWHERE FaultyKokkos)
+add_self_suites(atomicheck-cause-tests EXCEPT FaultyKokkos)
 
 # It builds the suite once more, and a reproducer for every fault. The faults are written for the
 # headers of Kokkos 5 on a host.
@@ -45,5 +44,5 @@ _atomicheck_add_runtime(atomicheck-faulty)
 _atomicheck_add_suite(atomicheck-faulty ${PROJECT_SOURCE_DIR}/unit_test/main.cpp char int unsigned double complex_double)
 target_link_libraries(atomicheck-faulty PRIVATE atomicheck_gtest_adapter)
 
-add_test(NAME self.FaultyKokkos COMMAND atomicheck-cause-tests --gtest_filter=FaultyKokkos.*)
-set_tests_properties(self.FaultyKokkos PROPERTIES LABELS self RUN_SERIAL ON TIMEOUT 3600)
+add_self_test(FaultyKokkos COMMAND atomicheck-cause-tests --gtest_filter=FaultyKokkos.*
+  PROPERTIES RUN_SERIAL ON TIMEOUT 3600)

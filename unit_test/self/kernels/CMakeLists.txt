@@ -2,8 +2,7 @@
 add_executable(atomicheck-collide-tests)
 _atomicheck_add_kernels(atomicheck_collided_kernels collide_test.cpp FOR atomicheck-collide-tests)
 target_link_libraries(atomicheck_collided_kernels PUBLIC atomicheck::core GTest::gmock)
-add_test(NAME self.CheckKernel.collide COMMAND atomicheck-collide-tests)
-set_tests_properties(self.CheckKernel.collide PROPERTIES LABELS self RUN_SERIAL ON ${two_threads})
+add_self_test(CheckKernel.collide COMMAND atomicheck-collide-tests PROPERTIES RUN_SERIAL ON ${two_threads})
 
 if(NOT atomicheck_can_check_races)
   return()
@@ -14,5 +13,4 @@ target_link_libraries(atomicheck_exact_kernels
   PUBLIC atomicheck::core atomicheck::race_check GTest::gmock nlohmann_json::nlohmann_json)
 target_link_libraries(atomicheck-exact-tests PRIVATE atomicheck_test_programs)
 add_dependencies(atomicheck-exact-tests atomicheck-gate)
-add_test(NAME self.CheckKernel.exact COMMAND atomicheck-exact-tests --kokkos-num-threads=1)
-set_tests_properties(self.CheckKernel.exact PROPERTIES LABELS self)
+add_self_test(CheckKernel.exact COMMAND atomicheck-exact-tests --kokkos-num-threads=1)

@@ -1,8 +1,4 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-if(NOT atomicheck_can_check_races)
-  return()
-endif()
-
 # The cases of barriers.cpp to instances.cpp also run on a GPU: see docs/race-check-teams.md.
 set(topics launches memory atomics containers barriers lanes team_size scratch fences waits)
 if(default_space STREQUAL "openmp")
@@ -30,16 +26,15 @@ target_compile_options(atomicheck-race-cases PRIVATE -fno-unroll-loops)
 add_dependencies(atomicheck-race-cases atomicheck-gate)
 
 foreach(topic IN LISTS topics)
-  add_test(NAME self.race.${topic} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cases.sh
-    $<TARGET_FILE:atomicheck-race-cases> ${CMAKE_CURRENT_SOURCE_DIR}/${topic}.cpp)
-  set_tests_properties(self.race.${topic} PROPERTIES LABELS self TIMEOUT 600)
+  add_self_test(race.${topic} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cases.sh
+    $<TARGET_FILE:atomicheck-race-cases> ${CMAKE_CURRENT_SOURCE_DIR}/${topic}.cpp
+    PROPERTIES TIMEOUT 600)
 endforeach()
-add_test(NAME self.race.process COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/process.sh
-  $<TARGET_FILE:atomicheck-race-cases> $<TARGET_FILE:atomicheck-gate>)
-set_tests_properties(self.race.process PROPERTIES LABELS self TIMEOUT 600)
+add_self_test(race.process COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/process.sh
+  $<TARGET_FILE:atomicheck-race-cases> $<TARGET_FILE:atomicheck-gate>
+  PROPERTIES TIMEOUT 600)
 
 add_executable(atomicheck-race-atomics atomic_costs.cpp)
 target_link_libraries(atomicheck-race-atomics PRIVATE atomicheck::race_check Kokkos::kokkos)
-add_test(NAME self.race.atomic_costs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/atomic_costs.sh
+add_self_test(race.atomic_costs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/atomic_costs.sh
   $<TARGET_FILE:atomicheck-race-atomics>)
-set_tests_properties(self.race.atomic_costs PROPERTIES LABELS self)

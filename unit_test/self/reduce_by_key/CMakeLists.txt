@@ -5,15 +5,13 @@ _atomicheck_add_kernels(atomicheck_reduce_tests
   main.cpp interface_test.cpp key_range_test.cpp reproducible_test.cpp workspace_test.cpp
   FOR atomicheck-reduce-tests DEFINE NDEBUG)
 target_link_libraries(atomicheck_reduce_tests PUBLIC GTest::gmock)
-set(suites KeyOutOfRange ReduceByKey ReduceByKeyWorkspace ReproducibleSum)
 if(Kokkos_ENABLE_CUDA)
   target_sources(atomicheck_reduce_tests PRIVATE cuda_test.cpp)
-  list(APPEND suites ReduceByKeyOnCuda)
 endif()
 if(Kokkos_ENABLE_CUDA_RELOCATABLE_DEVICE_CODE)
   _atomicheck_add_kernels(atomicheck_reduce_tests_other_file other_file.cpp FOR atomicheck-reduce-tests)
 endif()
-add_self_suites(atomicheck-reduce-tests SUITES ${suites})
+add_self_suites(atomicheck-reduce-tests OF atomicheck_reduce_tests)
 
 # A program of its own, or the linker could take the same functions from a file without these flags.
 add_executable(atomicheck-reduce-fast-math-tests)
@@ -23,4 +21,4 @@ target_link_libraries(atomicheck_reduce_fast_math_tests PUBLIC GTest::gmock)
 target_compile_options(atomicheck_reduce_fast_math_tests PRIVATE -O2 -ffast-math
   $<$<STREQUAL:${Kokkos_CXX_COMPILER_ID},NVIDIA>:--use_fast_math>
   $<$<CXX_COMPILER_ID:Clang,IntelLLVM>:-Wno-unknown-warning-option -Wno-nan-infinity-disabled>)
-add_self_suites(atomicheck-reduce-fast-math-tests SUITES ReduceByKeyWithFastMath)
+add_self_suites(atomicheck-reduce-fast-math-tests OF atomicheck_reduce_fast_math_tests)

@@ -1,7 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-add_executable(atomicheck-scan-tests
-  baseline_test.cpp disassemblers_test.cpp gpu_test.cpp sample_test.cpp scan_test.cpp)
-target_link_libraries(atomicheck-scan-tests PRIVATE atomicheck_test_programs GTest::gmock_main)
+add_self_program(atomicheck-scan-tests LIBRARIES atomicheck_test_programs)
 target_compile_definitions(atomicheck-scan-tests PRIVATE
   ATOMICHECK_COMPILER="${CMAKE_CXX_COMPILER}" ATOMICHECK_RECORDED="${CMAKE_CURRENT_SOURCE_DIR}/recorded")
 add_dependencies(atomicheck-scan-tests atomicheck-scan atomicheck-gate)
@@ -14,4 +12,4 @@ add_executable(atomicheck-scan-sample)
 _atomicheck_add_kernels(atomicheck_scan_sample sample.cpp FOR atomicheck-scan-sample)
 target_compile_options(atomicheck_scan_sample PRIVATE -O2 -g1)
 add_dependencies(atomicheck-scan-tests atomicheck-scan-sample)
-add_self_suites(atomicheck-scan-tests SUITES Scan ScanBaseline ScanDisassemblers ScanGpu ScanSample)
+add_self_suites(atomicheck-scan-tests)
