@@ -34,15 +34,11 @@ KOKKOS_FUNCTION T call_right(Call call, T* cell, const T& operand, const T& expe
   return call_subject<KokkosFunctions>({}, call, cell, operand, expected);
 }
 
-// A fault derives from this, and has a `name`, the family that must catch it as `caught_by`, and
-// `static T apply(T* cell, T operand, T expected)`.
-template <class Type, Op op, Form form = op == Op::store ? Form::discard : Form::fetch_op>
+// What the body of a fault can use.
+template <class Type, Op op, Form form>
 struct Fault {
   using T = Type;
-  static constexpr Op faulty_op = op;
-  static constexpr Form faulty_form = form;
-  static constexpr const char* variant = "";  // of the check that must catch it
-  static constexpr Where where = Where::anywhere;
+  static constexpr Call faulty_call{op, form};
 
   KOKKOS_FUNCTION static T right(T* cell, T operand, T expected = T()) {
     return call_right(Call{op, form}, cell, operand, expected);
@@ -65,11 +61,24 @@ struct Fault {
   }
 };
 
-template <class... Faults>
-struct List {};
+// Numbered as they are written, so that none can be left out of a list.
+template <int number>
+struct HandWritten;
 
-template <class... Left, class... Right>
-List<Left..., Right...> operator+(List<Left...>, List<Right...>);
+constexpr int first_counted = __COUNTER__ + 1;
+
+// PLANT(name, type, operation, form, catcher...) { ... } defines a fault, as TEST does a test. The
+// last arguments are the members of a Catcher, and the body stands in for the call.
+#define PLANT(...) PLANT_NUMBERED(__COUNTER__ - first_counted, __VA_ARGS__)
+#define PLANT_NUMBERED(NUMBER, NAME, TYPE, OP, FORM, ...)                  \
+  template <>                                                              \
+  struct HandWritten<(NUMBER)> : Fault<TYPE, Op::OP, Form::FORM> {         \
+    static constexpr const char* name = #NAME;                             \
+    static constexpr Catcher catcher{__VA_ARGS__};                         \
+    KOKKOS_INLINE_FUNCTION static T apply(T* cell, T operand, T expected); \
+  };                                                                       \
+  KOKKOS_INLINE_FUNCTION TYPE HandWritten<(NUMBER)>::apply(                \
+      [[maybe_unused]] T* cell, [[maybe_unused]] T operand, [[maybe_unused]] T expected)
 
 template <class To, class From>
 KOKKOS_FUNCTION To bits_as(const From& from) {

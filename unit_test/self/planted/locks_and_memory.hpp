@@ -3,6 +3,7 @@
 
 // Faults of lock-based types, and faults that depend on where the cell is.
 
+#include "atomicheck/checks/calls/held_lock.hpp"
 #include "unit_test/self/planted/fault.hpp"
 #include "unit_test/self/planted/launch_rank.hpp"
 
@@ -36,99 +37,83 @@ KOKKOS_FUNCTION T under_own_lock(T* cell, const Body& body) {
   return result;
 }
 
-struct LockTablePerLibrary : Fault<Double4, Op::add> {
-  static constexpr auto name = "lock_table_per_library", caught_by = "contention";
-  KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) {
-    const bool other_library = scramble(bits_as<std::uint64_t>(operand)) % 2 == 0;
-    return other_library ? under_own_lock(cell, [&] { return racy(cell, operand); })
-                         : right(cell, operand);
-  }
-};
+PLANT(lock_table_per_library, Double4, add, fetch_op, "contention") {
+  const bool other_library = scramble(bits_as<std::uint64_t>(operand)) % 2 == 0;
+  return other_library ? under_own_lock(cell, [&] { return racy(cell, operand); })
+                       : right(cell, operand);
+}
 
-struct ExchangeTakesAnotherLock : Fault<Complex, Op::exchange> {
-  static constexpr auto name = "exchange_takes_another_lock", caught_by = "contention";
-  KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) {
-    return under_own_lock(cell, [&] { return racy(cell, operand); });
-  }
-};
+PLANT(exchange_takes_another_lock, Complex, exchange, fetch_op, "contention") {
+  return under_own_lock(cell, [&] { return racy(cell, operand); });
+}
 
-struct LockLoopWaitsForWholeWarp : Fault<Double4, Op::sub> {
-  static constexpr auto name = "lock_loop_waits_for_whole_warp", caught_by = "contention";
-  static constexpr Where where = Where::device;
-  KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) {
-    for (std::uint64_t left = attempts_of_a_hang(); left > 0 && !Warp::is_whole(); --left) {
-      trusted::load(reinterpret_cast<std::uint32_t*>(cell));
-    }
-    return right(cell, operand);
+PLANT(lock_loop_waits_for_whole_warp, Double4, sub, fetch_op, "contention", "", Where::device) {
+  for (std::uint64_t left = attempts_of_a_hang(); left > 0 && !Warp::is_whole(); --left) {
+    trusted::load(reinterpret_cast<std::uint32_t*>(cell));
   }
-};
+  return right(cell, operand);
+}
 
-struct LockTableNotSetUp : Fault<Double4, Op::add> {
-  static constexpr auto name = "lock_table_not_set_up", caught_by = "memory";
-  static constexpr auto variant = "graph";
-  KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) {
-    trusted::fetch_add(trusted::load(&own_locks().never_set_up), 1);
-    return right(cell, operand);
-  }
-};
+PLANT(lock_table_not_set_up, Double4, add, fetch_op, "memory", "graph") {
+  trusted::fetch_add(trusted::load(&own_locks().never_set_up), 1);
+  return right(cell, operand);
+}
 
 // As on AMD's fine-grained memory.
-struct FloatAddDoesNothing : Fault<float, Op::add, Form::discard> {
-  static constexpr auto name = "float_add_does_nothing", caught_by = "memory";
-  static constexpr Where where = Where::device;
-  static constexpr auto variant = "pinned";
-  KOKKOS_FUNCTION static T apply(T* /*cell*/, T operand, T /*expected*/) { return operand; }
-};
+PLANT(float_add_does_nothing, float, add, discard, "memory", "pinned", Where::device) {
+  return operand;
+}
 
-struct BusDoesNotCarryAnd : Fault<int, Op::bit_and> {
-  static constexpr auto name = "bus_does_not_carry_and", caught_by = "memory";
-  static constexpr Where where = Where::device;
 #ifdef KOKKOS_ENABLE_SYCL
-  static constexpr auto variant = "pinned";  // SYCL registers no memory
+inline constexpr const char* over_the_bus = "pinned";  // SYCL registers no memory
 #else
-  static constexpr auto variant = "registered";
+inline constexpr const char* over_the_bus = "registered";
 #endif
-  KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) { return racy(cell, operand); }
-};
 
-struct ScratchMaxIsNotAtomic : Fault<LongLong, Op::max> {
-  static constexpr auto name = "scratch_max_is_not_atomic", caught_by = "memory";
-  static constexpr auto variant = "scratch0";
-  KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) {
-    return Warp::may_be_scratch(cell) ? racy(cell, operand) : right(cell, operand);
+PLANT(bus_does_not_carry_and, int, bit_and, fetch_op, "memory", over_the_bus, Where::device) {
+  return racy(cell, operand);
+}
+
+PLANT(scratch_max_is_not_atomic, LongLong, max, fetch_op, "memory", "scratch0") {
+  return Warp::may_be_scratch(cell) ? racy(cell, operand) : right(cell, operand);
+}
+
+PLANT(not_atomic_between_instances, double, add, fetch_op, "memory", "two_instances") {
+  return racy(cell, operand);
+}
+
+PLANT(wide_exchange_races_in_scratch, Long32, exchange, fetch_op, "memory", "scratch1") {
+  return racy(cell, operand);
+}
+
+PLANT(add_races_in_nested_range, LongLong, add, discard, "memory", "team_md_range") {
+  return racy(cell, operand);
+}
+
+PLANT(add_races_in_three_dimensions, int, add, discard, "memory", "md_range3") {
+  return is_in_three_dimensional_launch() ? racy(cell, operand) : right(cell, operand);
+}
+
+// Takes the lock's holder for dead after a while, and goes in beside it.
+struct LockGivesUp {
+  static constexpr const char* name = "lock_gives_up";
+
+  KOKKOS_FUNCTION static void add(SlowCounter* cell, const SlowCounter& operand) {
+    auto* lock = reinterpret_cast<std::uint32_t*>(&cell->unused);
+    int tries = 1 << 10;
+    KOKKOS_IF_ON_HOST((tries = 1 << 16;))
+    for (bool done = false; !done;) {
+      done = Kokkos::atomic_exchange(lock, 1U) == 0 || --tries == 0;
+      if (!done) continue;
+      Kokkos::memory_fence();
+      const SlowCounter sum =
+          SlowCounter{nullptr, trusted::load(&cell->count), cell->waiters} + operand;
+      cell->count = sum.count;
+      cell->waiters = sum.waiters;
+      Kokkos::memory_fence();
+      Kokkos::atomic_store(lock, 0U);
+    }
   }
 };
-
-struct NotAtomicBetweenInstances : Fault<double, Op::add> {
-  static constexpr auto name = "not_atomic_between_instances", caught_by = "memory";
-  static constexpr auto variant = "two_instances";
-  KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) { return racy(cell, operand); }
-};
-
-struct WideExchangeRacesInScratch : Fault<Long32, Op::exchange> {
-  static constexpr auto name = "wide_exchange_races_in_scratch", caught_by = "memory";
-  static constexpr auto variant = "scratch1";
-  KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) { return racy(cell, operand); }
-};
-
-struct AddRacesInNestedRange : Fault<LongLong, Op::add, Form::discard> {
-  static constexpr auto name = "add_races_in_nested_range", caught_by = "memory";
-  static constexpr auto variant = "team_md_range";
-  KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) { return racy(cell, operand); }
-};
-
-struct AddRacesInThreeDimensions : Fault<int, Op::add, Form::discard> {
-  static constexpr auto name = "add_races_in_three_dimensions", caught_by = "memory";
-  static constexpr auto variant = "md_range3";
-  KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) {
-    return is_in_three_dimensional_launch() ? racy(cell, operand) : right(cell, operand);
-  }
-};
-
-using LockAndMemoryFaults =
-    List<LockTablePerLibrary, ExchangeTakesAnotherLock, LockLoopWaitsForWholeWarp,
-         LockTableNotSetUp, FloatAddDoesNothing, BusDoesNotCarryAnd, ScratchMaxIsNotAtomic,
-         NotAtomicBetweenInstances, WideExchangeRacesInScratch, AddRacesInNestedRange,
-         AddRacesInThreeDimensions>;
 
 }  // namespace atomicheck::detail::planted

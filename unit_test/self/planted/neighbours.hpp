@@ -7,69 +7,41 @@
 
 namespace atomicheck::detail::planted {
 
-struct ByteExchangeZeroesItsWord : Fault<Byte, Op::exchange> {
-  static constexpr auto name = "byte_exchange_zeroes_its_word", caught_by = "values";
-  KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) {
-    const WordAround around(cell);
-    return T(Kokkos::atomic_exchange(around.word, unsigned(operand) << around.shift) >>
-             around.shift);
-  }
-};
+PLANT(byte_exchange_zeroes_its_word, Byte, exchange, fetch_op, "values") {
+  const WordAround around(cell);
+  return T(Kokkos::atomic_exchange(around.word, unsigned(operand) << around.shift) >> around.shift);
+}
 
-struct ShortAddCarriesIntoNeighbour : Fault<unsigned short, Op::add> {
-  static constexpr auto name = "short_add_carries_into_neighbour", caught_by = "values";
-  KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) {
-    const WordAround around(cell);
-    return T(Kokkos::atomic_fetch_add(around.word, unsigned(operand) << around.shift) >>
-             around.shift);
-  }
-};
+PLANT(short_add_carries_into_neighbour, unsigned short, add, fetch_op, "values") {
+  const WordAround around(cell);
+  return T(Kokkos::atomic_fetch_add(around.word, unsigned(operand) << around.shift) >>
+           around.shift);
+}
 
-struct LastByteOfWordIsMissed : Fault<Byte, Op::bit_or, Form::discard> {
-  static constexpr auto name = "last_byte_of_word_is_missed", caught_by = "values";
-  KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) {
-    return right(WordAround(cell).shift == 24 ? cell - 1 : cell, operand);
-  }
-};
+PLANT(last_byte_of_word_is_missed, Byte, bit_or, discard, "values") {
+  return right(WordAround(cell).shift == 24 ? cell - 1 : cell, operand);
+}
 
-struct ByteAddRewritesItsWord : Fault<Byte, Op::add, Form::discard> {
-  static constexpr auto name = "byte_add_rewrites_its_word", caught_by = "neighbours";
-  KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) {
-    return racy(cell, operand, 0, NegativeControl::widened);
-  }
-};
+PLANT(byte_add_rewrites_its_word, Byte, add, discard, "neighbours") {
+  return racy(cell, operand, 0, NegativeControl::widened);
+}
 
-struct ShortStoreRewritesItsWord : Fault<unsigned short, Op::store> {
-  static constexpr auto name = "short_store_rewrites_its_word", caught_by = "neighbours";
-  KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) {
-    return racy(cell, operand, 0, NegativeControl::widened);
-  }
-};
+PLANT(short_store_rewrites_its_word, unsigned short, store, discard, "neighbours") {
+  return racy(cell, operand, 0, NegativeControl::widened);
+}
 
-struct ByteSwapFailsWithBusyNeighbour : Fault<signed char, Op::compare_exchange> {
-  static constexpr auto name = "byte_swap_fails_with_busy_neighbour", caught_by = "neighbours";
-  KOKKOS_FUNCTION static T apply(T* cell, T operand, T expected) {
-    const WordAround around(cell);
-    const unsigned others = trusted::load(around.word) & ~(0xffU << around.shift);
-    return T(Kokkos::atomic_compare_exchange(around.word,
-                                             others | unsigned(Byte(expected)) << around.shift,
-                                             others | unsigned(Byte(operand)) << around.shift) >>
-             around.shift);
-  }
-};
+PLANT(byte_swap_fails_with_busy_neighbour, signed char, compare_exchange, fetch_op, "neighbours") {
+  const WordAround around(cell);
+  const unsigned others = trusted::load(around.word) & ~(0xffU << around.shift);
+  return T(Kokkos::atomic_compare_exchange(around.word,
+                                           others | unsigned(Byte(expected)) << around.shift,
+                                           others | unsigned(Byte(operand)) << around.shift) >>
+           around.shift);
+}
 
-struct ReadsPastTheAllocation : Fault<Byte, Op::sub> {
-  static constexpr auto name = "reads_past_the_allocation", caught_by = "neighbours";
-  static constexpr Where where = Where::host;
-  KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) {
-    trusted::load(cell + 1);
-    return right(cell, operand);
-  }
-};
-
-using NeighbourFaults =
-    List<ByteExchangeZeroesItsWord, ShortAddCarriesIntoNeighbour, LastByteOfWordIsMissed,
-         ByteAddRewritesItsWord, ShortStoreRewritesItsWord, ByteSwapFailsWithBusyNeighbour,
-         ReadsPastTheAllocation>;
+PLANT(reads_past_the_allocation, Byte, sub, fetch_op, "neighbours", "", Where::host) {
+  trusted::load(cell + 1);
+  return right(cell, operand);
+}
 
 }  // namespace atomicheck::detail::planted

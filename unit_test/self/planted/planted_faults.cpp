@@ -15,12 +15,13 @@ namespace {
 // The real checks of the fault's family, with only the subject replaced.
 Catalog family_of(Target target, const MemoryLaunchers& launchers, const PlantedFault& fault) {
   target.subject.parameters = SubjectParameters::of(fault.faulty);
+  const std::string_view family = fault.catcher.family;
   Catalog checks;
-  if (fault.family == "values") add_value_checks(checks, share(target));
-  if (fault.family == "contention") add_contention_checks(checks, share(target));
-  if (fault.family == "tearing") add_tearing_checks(checks, share(target));
-  if (fault.family == "neighbours") add_neighbour_checks(checks, share(target));
-  if (fault.family != "memory") return checks;
+  if (family == "values") add_value_checks(checks, share(target));
+  if (family == "contention") add_contention_checks(checks, share(target));
+  if (family == "tearing") add_tearing_checks(checks, share(target));
+  if (family == "neighbours") add_neighbour_checks(checks, share(target));
+  if (family != "memory") return checks;
 
   add_memory_kind_checks(checks, target);
   add_scratch_checks(checks, target.launched_by(launchers.in_teams));
@@ -36,26 +37,26 @@ void add_generated(std::vector<PlantedFault>& faults, const Target& target) {
     const Call call = api_call.call;
     if (!can_race(target.type, call) || !api_call.skip_reason.empty()) continue;
     if (call.form != Form::discard)
-      faults.push_back({"wrong_return", {wrong_return, call}, "values", ""});
+      faults.push_back({"wrong_return", {wrong_return, call}, {"values"}});
     // One access that is no wider than a register is atomic however it is written.
     if (call.op != Op::load && call.op != Op::store) {
-      faults.push_back({"not_atomic", {not_atomic, call}, "contention", ""});
+      faults.push_back({"not_atomic", {not_atomic, call}, {"contention"}});
     } else if (target.type.size > 8) {
-      faults.push_back({"not_atomic", {not_atomic, call}, "tearing", ""});
+      faults.push_back({"not_atomic", {not_atomic, call}, {"tearing"}});
     }
   }
-  faults.push_back({"none", {no_fault, exchange_call}, "values", ""});
+  faults.push_back({"none", {no_fault, exchange_call}, {"values"}});
   // These have the known defect locked-and-lock-free-on-one-cell, so they are no sound control.
   const bool mixes_locks = !target.space->is_device() && target.type.kind == Kind::integer &&
                            target.type.size < 4 &&
                            describe_build().kokkos_version.starts_with("4.");
-  if (!mixes_locks) faults.push_back({"none", {no_fault, exchange_call}, "contention", ""});
+  if (!mixes_locks) faults.push_back({"none", {no_fault, exchange_call}, {"contention"}});
 }
 
 }  // namespace
 
 void add_catcher(Catalog& catalog, const Catalog& checks, const std::string& fault,
-                 const std::string& operation, const std::string& variant) {
+                 const std::string& operation, std::string_view variant) {
   const auto catcher = std::find_if(checks.begin(), checks.end(), [&](const Check& check) {
     return check.spec.call == operation && check.spec.variant == variant;
   });
@@ -67,10 +68,10 @@ void add_planted_faults(Catalog& catalog, const Target& target, const MemoryLaun
                         std::vector<PlantedFault> faults) {
   add_generated(faults, target);
   for (const PlantedFault& fault : faults) {
-    if (fault.where == Where::nowhere) continue;
-    if (fault.where == (target.space->is_device() ? Where::host : Where::device)) continue;
+    if (fault.catcher.where == Where::nowhere) continue;
+    if (fault.catcher.where == (target.space->is_device() ? Where::host : Where::device)) continue;
     add_catcher(catalog, family_of(target, launchers, fault), fault.name,
-                name_of(fault.faulty.call), fault.variant);
+                name_of(fault.faulty.call), fault.catcher.variant);
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "atomicheck/engine/check.hpp"
@@ -19,13 +20,17 @@ struct FaultyCall {
   Call call{};
 };
 
-// A fault, and the one check that must catch it.
+// The one check of the call that must catch a fault, and where it can.
+struct Catcher {
+  std::string_view family;
+  std::string_view variant = {};
+  Where where = Where::anywhere;
+};
+
 struct PlantedFault {
   std::string name;
   FaultyCall faulty;
-  std::string family;
-  std::string variant;
-  Where where = Where::anywhere;
+  Catcher catcher;
 };
 
 // Those that the faults of a type do not need have nothing to run.
@@ -43,7 +48,7 @@ void add_planted_faults(Catalog& catalog, const Target& target, const MemoryLaun
 
 // Adds the one of `checks` with this operation and variant, under the fault's name.
 void add_catcher(Catalog& catalog, const Catalog& checks, const std::string& fault,
-                 const std::string& operation, const std::string& variant);
+                 const std::string& operation, std::string_view variant);
 
 template <int Share>
 void add_types(Catalog& catalog);

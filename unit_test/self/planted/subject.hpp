@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #pragma once
 
-#include <string>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "unit_test/self/planted/fault.hpp"
@@ -18,16 +18,12 @@
 
 namespace atomicheck::detail::planted {
 
-using HandWritten = decltype(SignednessFaults() + WrongReturnFaults() + WrongOperationFaults() +
-                             LostUpdateFaults() + NeighbourFaults() + WideValueFaults() +
-                             SpecialValueFaults() + LockAndMemoryFaults());
-
-template <class Faults>
+template <class Numbers>
 struct SubjectWith;
 
 // Kokkos, but for the fault and the call that its parameters name. One kernel serves all faults.
-template <class... Faults>
-struct SubjectWith<List<Faults...>> {
+template <int... numbers>
+struct SubjectWith<std::integer_sequence<int, numbers...>> {
   static constexpr const char* name = "none";
 
   FaultyCall faulty;
@@ -43,15 +39,11 @@ struct SubjectWith<List<Faults...>> {
   template <class T>
   static std::vector<PlantedFault> hand_written() {
     std::vector<PlantedFault> faults;
-    std::uint16_t index = first_hand_written;
-    const auto add = [&]<class F>(std::type_identity<F>) {
-      if (std::is_same_v<typename F::T, T>) {
-        faults.push_back(
-            {F::name, {index, {F::faulty_op, F::faulty_form}}, F::caught_by, F::variant, F::where});
-      }
-      ++index;
+    const auto add = [&]<class F>(std::uint16_t number, F /*fault*/) {
+      if (std::is_same_v<typename F::T, T>)
+        faults.push_back({F::name, {number, F::faulty_call}, F::catcher});
     };
-    (add(std::type_identity<Faults>{}), ...);
+    (add(first_hand_written + numbers, HandWritten<numbers>()), ...);
     return faults;
   }
 
@@ -63,18 +55,21 @@ struct SubjectWith<List<Faults...>> {
     if (fault == wrong_return) return returning_wrongly(call, cell, operand, expected);
     if (fault == no_fault) return call_right(call, cell, operand, expected);
     T returned = operand;
-    int index = first_hand_written;
-    ((fault == index++ ? apply_fault<Faults>(cell, operand, expected, returned) : void()), ...);
+    (apply_fault<numbers>(fault, cell, operand, expected, returned), ...);
     return returned;
   }
 
  private:
-  template <class F, class T>
-  KOKKOS_FORCEINLINE_FUNCTION static void apply_fault([[maybe_unused]] T* cell,
+  template <int number, class T>
+  KOKKOS_FORCEINLINE_FUNCTION static void apply_fault([[maybe_unused]] int fault,
+                                                      [[maybe_unused]] T* cell,
                                                       [[maybe_unused]] const T& operand,
                                                       [[maybe_unused]] const T& expected,
                                                       [[maybe_unused]] T& returned) {
-    if constexpr (std::is_same_v<typename F::T, T>) returned = F::apply(cell, operand, expected);
+    using F = HandWritten<number>;
+    if constexpr (std::is_same_v<typename F::T, T>) {
+      if (fault == first_hand_written + number) returned = F::apply(cell, operand, expected);
+    }
   }
 
   // The new value for the old, and the old for the new. A load returns what was last in a register.
@@ -87,6 +82,6 @@ struct SubjectWith<List<Faults...>> {
   }
 };
 
-using PlantedSubject = SubjectWith<HandWritten>;
+using PlantedSubject = SubjectWith<std::make_integer_sequence<int, __COUNTER__ - first_counted>>;
 
 }  // namespace atomicheck::detail::planted

@@ -10,7 +10,6 @@
 #include "atomicheck/engine/kernel/team_launcher.hpp"
 #include "atomicheck/engine/kernel/two_sided_launchers.hpp"
 #include "atomicheck/model/type_list.hpp"
-#include "unit_test/self/planted/held_lock.hpp"
 #include "unit_test/self/planted/planted_faults.hpp"
 #include "unit_test/self/planted/subject.hpp"
 
@@ -37,7 +36,8 @@ void add_type(Catalog& catalog, const char* name) {
   } else if constexpr (std::is_same_v<T, double>) {
     launchers.on_two_instances = two_instance_launcher<Execution, S, T>();
     if (!has_two_instances<Execution>) {
-      std::erase_if(faults, [](const PlantedFault& one) { return one.variant == "two_instances"; });
+      std::erase_if(faults,
+                    [](const PlantedFault& one) { return one.catcher.variant == "two_instances"; });
     }
   }
   add_planted_faults(catalog, target, launchers, faults);

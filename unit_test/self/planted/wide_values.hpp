@@ -7,83 +7,51 @@
 
 namespace atomicheck::detail::planted {
 
-template <class T, Op op>
-struct Torn : Fault<T, op> {
-  static constexpr auto caught_by = "tearing";
-  KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) {
-    return Torn::racy(cell, operand, T(), NegativeControl::split);
-  }
-};
+PLANT(complex_load_is_torn, Complex, load, fetch_op, "tearing") {
+  return racy(cell, operand, T(), NegativeControl::split);
+}
 
-struct ComplexLoadIsTorn : Torn<Complex, Op::load> {
-  static constexpr auto name = "complex_load_is_torn";
-};
+PLANT(complex_store_is_torn, Complex, store, discard, "tearing") {
+  return racy(cell, operand, T(), NegativeControl::split);
+}
 
-struct ComplexStoreIsTorn : Torn<Complex, Op::store> {
-  static constexpr auto name = "complex_store_is_torn";
-};
+PLANT(long_long_load_is_torn, LongLong, load, fetch_op, "tearing") {
+  return racy(cell, operand, T(), NegativeControl::split);
+}
 
-struct LongLongLoadIsTorn : Torn<LongLong, Op::load> {
-  static constexpr auto name = "long_long_load_is_torn";
-};
+PLANT(double_store_is_torn, double, store, discard, "tearing") {
+  return racy(cell, operand, T(), NegativeControl::split);
+}
 
-struct DoubleStoreIsTorn : Torn<double, Op::store> {
-  static constexpr auto name = "double_store_is_torn";
-};
+PLANT(complex_add_by_parts, Complex, add, fetch_op, "tearing") {
+  auto* parts = reinterpret_cast<double*>(cell);
+  const double real = Kokkos::atomic_fetch_add(parts, operand.real());
+  return {real, Kokkos::atomic_fetch_add(parts + 1, operand.imag())};
+}
 
-struct ComplexAddByParts : Fault<Complex, Op::add> {
-  static constexpr auto name = "complex_add_by_parts", caught_by = "tearing";
-  KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) {
-    auto* parts = reinterpret_cast<double*>(cell);
-    const double real = Kokkos::atomic_fetch_add(parts, operand.real());
-    return {real, Kokkos::atomic_fetch_add(parts + 1, operand.imag())};
-  }
-};
+PLANT(exchange_swaps_halves, Complex, exchange, fetch_op, "values") {
+  return right(cell, T(operand.imag(), operand.real()));
+}
 
-struct ExchangeSwapsHalves : Fault<Complex, Op::exchange> {
-  static constexpr auto name = "exchange_swaps_halves", caught_by = "values";
-  KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) {
-    return right(cell, T(operand.imag(), operand.real()));
-  }
-};
+PLANT(only_low_half_compared, LongLong, compare_exchange, fetch_op, "values") {
+  return update(cell, [&](T old) { return int(old) == int(expected) ? operand : old; });
+}
 
-struct OnlyLowHalfCompared : Fault<LongLong, Op::compare_exchange> {
-  static constexpr auto name = "only_low_half_compared", caught_by = "values";
-  KOKKOS_FUNCTION static T apply(T* cell, T operand, T expected) {
-    return update(cell, [&](T old) { return int(old) == int(expected) ? operand : old; });
-  }
-};
+PLANT(last_member_not_stored, Double4, store, discard, "values") {
+  operand.member[3] = cell->member[3];
+  return right(cell, operand);
+}
 
-struct LastMemberNotStored : Fault<Double4, Op::store> {
-  static constexpr auto name = "last_member_not_stored", caught_by = "values";
-  KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) {
-    operand.member[3] = cell->member[3];
-    return right(cell, operand);
-  }
-};
-
-struct WideExchangeStopsAt64Bytes : Fault<Long32, Op::exchange> {
-  static constexpr auto name = "wide_exchange_stops_at_64_bytes", caught_by = "values";
-  KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) {
-    for (int i = 8; i < 32; ++i) operand.member[i] = cell->member[i];
-    return right(cell, operand);
-  }
-};
+PLANT(wide_exchange_stops_at_64_bytes, Long32, exchange, fetch_op, "values") {
+  for (int i = 8; i < 32; ++i) operand.member[i] = cell->member[i];
+  return right(cell, operand);
+}
 
 // A misaligned address, which costs a device its context.
-struct WordMaskedThroughWiderPointer : Fault<int, Op::bit_and, Form::discard> {
-  static constexpr auto name = "word_masked_through_wider_pointer", caught_by = "values";
-  static constexpr Where where = on_gpu;
-  KOKKOS_FUNCTION static T apply(T* cell, T operand, T /*expected*/) {
-    Kokkos::atomic_and(reinterpret_cast<unsigned long long*>(cell),
-                       0xffffffff00000000 | unsigned(operand));
-    return operand;
-  }
-};
-
-using WideValueFaults =
-    List<ComplexLoadIsTorn, ComplexStoreIsTorn, LongLongLoadIsTorn, DoubleStoreIsTorn,
-         ComplexAddByParts, ExchangeSwapsHalves, OnlyLowHalfCompared, LastMemberNotStored,
-         WideExchangeStopsAt64Bytes, WordMaskedThroughWiderPointer>;
+PLANT(word_masked_through_wider_pointer, int, bit_and, discard, "values", "", on_gpu) {
+  Kokkos::atomic_and(reinterpret_cast<unsigned long long*>(cell),
+                     0xffffffff00000000 | unsigned(operand));
+  return operand;
+}
 
 }  // namespace atomicheck::detail::planted
