@@ -13,7 +13,7 @@ endmacro()
 include(${PARTS})
 
 # The build writes these.
-set(generated "\\.inc$|^build_info\\.hpp$")
+set(generated "\\.inc$")
 
 foreach(file IN LISTS all_files)
   set(part ${part_of_${file}})

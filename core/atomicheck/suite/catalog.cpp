@@ -26,7 +26,11 @@ Catalog make_catalog() {
   add_of_each_type(&ChecksOfType::two_sided);
   add_kernel_checks(catalog);
   add_of_each_type(&ChecksOfType::ordered);
+  add_scatter_view_checks(catalog);
+  add_atomic_view_checks(catalog);
   add_container_checks(catalog);
+  add_reduce_by_key_checks(catalog);
+  add_constant_checks(catalog);
   add_call_site_checks(catalog);
   return catalog;
 }

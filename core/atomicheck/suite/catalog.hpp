@@ -28,7 +28,13 @@ void add_share_of_types(std::map<int, ChecksOfType>& checks_by_row);
 void add_pattern_checks(Catalog& catalog);
 void add_library_checks(Catalog& catalog);
 void add_kernel_checks(Catalog& catalog);
+
+// The two families that take longest to compile have a source for each of these.
+void add_scatter_view_checks(Catalog& catalog);
+void add_atomic_view_checks(Catalog& catalog);
 void add_container_checks(Catalog& catalog);
+void add_reduce_by_key_checks(Catalog& catalog);
+void add_constant_checks(Catalog& catalog);
 void add_call_site_checks(Catalog& catalog);
 
 // Kokkos's functions on double4, in a graph on the default space.

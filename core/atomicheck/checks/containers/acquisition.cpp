@@ -36,11 +36,11 @@ std::vector<Acquisition> Acquirer::contenders() const {
   return acquisitions;
 }
 
-std::vector<Acquisition> Acquirer::race(const std::vector<Acquisition>& wanted, int most_holders,
-                                        const std::function<void(const AcquisitionRace&)>& launch) {
+std::vector<Acquisition> Acquirer::race(const std::vector<Acquisition>& wanted, int most_holders) {
   const auto count = static_cast<int>(wanted.size());
   const int iterations = most_holders == 0 ? count : std::min(most_holders, count);
-  launch({acquisitions_.upload(wanted), clock_.upload({0}), iterations, count / iterations});
+  driver_.launch({acquisitions_.upload(wanted), clock_.upload({0}), iterations, count / iterations},
+                 nullptr);
   std::vector<Acquisition> acquisitions = acquisitions_.download();
   acquisitions.resize(count / iterations * iterations);
   std::erase_if(acquisitions,
@@ -48,9 +48,8 @@ std::vector<Acquisition> Acquirer::race(const std::vector<Acquisition>& wanted, 
   return acquisitions;
 }
 
-Acquisition Acquirer::call(bool takes, const Acquisition& acquisition,
-                           const std::function<void(AcquisitionCall*)>& launch) {
-  launch(calls_.upload({{takes, acquisition}}));
+Acquisition Acquirer::call(bool takes, const Acquisition& acquisition) {
+  driver_.launch(one_call, calls_.upload({{takes, acquisition}}));
   return calls_.download().front().acquisition;
 }
 

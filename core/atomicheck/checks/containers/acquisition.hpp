@@ -35,6 +35,8 @@ struct AcquisitionRace {
   int calls;
 };
 
+inline constexpr AcquisitionRace one_call{nullptr, nullptr, 1, 1};
+
 // One call of a sequence: takes `acquisition`, or gives it back.
 struct AcquisitionCall {
   bool takes;
@@ -45,27 +47,33 @@ struct AcquisitionCall {
 std::optional<std::pair<Acquisition, Acquisition>> held_at_once(
     std::vector<Acquisition> acquisitions);
 
+class AcquisitionDriver {
+ public:
+  virtual ~AcquisitionDriver() = default;
+  // Runs the race, or with `call` one call of a sequence, which a random pool does not have.
+  virtual void launch(const AcquisitionRace& race, AcquisitionCall* call) = 0;
+};
+
 class Acquirer {
  public:
   // A device's thread looks first at the token or state of its number modulo this.
   static constexpr int device_pool_size = 4096;
 
-  explicit Acquirer(const Site& site)
-      : site_(site), acquisitions_(site), clock_(site), calls_(site) {}
+  Acquirer(const Site& site, AcquisitionDriver& driver)
+      : site_(site), driver_(driver), acquisitions_(site), clock_(site), calls_(site) {}
 
   // No more calls than `device_pool_size` take part on a device, yet four at a time want the same
   // one.
   std::vector<Acquisition> contenders() const;
 
   // Returns the acquisitions that were made. A `most_holders` of 0 sets no limit.
-  std::vector<Acquisition> race(const std::vector<Acquisition>& wanted, int most_holders,
-                                const std::function<void(const AcquisitionRace&)>& launch);
+  std::vector<Acquisition> race(const std::vector<Acquisition>& wanted, int most_holders = 0);
 
-  Acquisition call(bool takes, const Acquisition& acquisition,
-                   const std::function<void(AcquisitionCall*)>& launch);
+  Acquisition call(bool takes, const Acquisition& acquisition);
 
  private:
   const Site& site_;
+  AcquisitionDriver& driver_;
   Buffer<Acquisition> acquisitions_;
   Buffer<std::uint32_t> clock_;
   Buffer<AcquisitionCall> calls_;
@@ -73,13 +81,10 @@ class Acquirer {
 
 enum class TokenKind : std::uint8_t { global, instance, bounded, team };
 
-class TokenDriver {
+class TokenDriver : public AcquisitionDriver {
  public:
-  virtual ~TokenDriver() = default;
   // Returns size(). A `max_size` of 0 asks for the default.
   virtual int create(int max_size) = 0;
-  virtual void call(AcquisitionCall* call) = 0;
-  virtual void race(const AcquisitionRace& race) = 0;
 };
 
 struct PoolSizes {
@@ -95,23 +100,18 @@ struct PoolUsage {
   std::size_t bytes;
 };
 
-class MemoryPoolDriver {
+class MemoryPoolDriver : public AcquisitionDriver {
  public:
-  virtual ~MemoryPoolDriver() = default;
   virtual void create(const PoolSizes& sizes) = 0;
-  virtual void call(AcquisitionCall* call) = 0;
-  virtual void race(const AcquisitionRace& race) = 0;
   virtual std::size_t block_size(std::size_t bytes) = 0;
   virtual PoolUsage usage() = 0;
 };
 
-class RandomPoolDriver {
+class RandomPoolDriver : public AcquisitionDriver {
  public:
-  virtual ~RandomPoolDriver() = default;
   virtual void create(std::uint64_t seed, int states) = 0;
   // get_state(state), `count` calls of urand64(), and free_state().
   virtual void draw(int state, std::uint64_t* numbers, int count) = 0;
-  virtual void race(const AcquisitionRace& race) = 0;
 };
 
 void add_token_checks(Catalog& catalog, const Site& site, TokenKind kind,

@@ -41,12 +41,10 @@ struct AcquisitionKernel {
 
 template <class Execution, class Resource>
 void launch_acquisitions(const Resource& resource, const AcquisitionRace& race,
-                         AcquisitionCall* call = nullptr) {
+                         AcquisitionCall* call) {
   launch_iterations<Execution>(race.iterations, race.calls,
                                AcquisitionKernel<Resource>{resource, race, call});
 }
-
-inline constexpr AcquisitionRace one_call{nullptr, nullptr, 1, 1};
 
 template <class Execution, Kokkos::Experimental::UniqueTokenScope Scope>
 struct TokenResource {
@@ -98,11 +96,7 @@ class KokkosTokens final : public TokenDriver {
     return resource_.emplace(Resource{Tokens()}).tokens.size();
   }
 
-  void call(AcquisitionCall* call) override {
-    launch_acquisitions<Execution>(*resource_, one_call, call);
-  }
-
-  void race(const AcquisitionRace& race) override {
+  void launch(const AcquisitionRace& race, [[maybe_unused]] AcquisitionCall* call) override {
     if constexpr (Kind == TokenKind::team) {
       using Kernel = TeamTokenKernel<Execution>;
       typename Kernel::Policy policy(race.iterations, Kokkos::AUTO);
@@ -110,7 +104,7 @@ class KokkosTokens final : public TokenDriver {
       Kokkos::parallel_for("atomicheck", policy, Kernel{resource_->tokens, race});
       Kokkos::fence();
     } else {
-      launch_acquisitions<Execution>(*resource_, race);
+      launch_acquisitions<Execution>(*resource_, race, call);
     }
   }
 
@@ -153,11 +147,8 @@ class KokkosMemoryPool final : public MemoryPoolDriver {
     resource_.pool = Pool(typename Execution::memory_space(), sizes.total, sizes.min_block,
                           sizes.max_block, sizes.superblock);
   }
-  void call(AcquisitionCall* call) override {
-    launch_acquisitions<Execution>(resource_, one_call, call);
-  }
-  void race(const AcquisitionRace& race) override {
-    launch_acquisitions<Execution>(resource_, race);
+  void launch(const AcquisitionRace& race, AcquisitionCall* call) override {
+    launch_acquisitions<Execution>(resource_, race, call);
   }
   std::size_t block_size(std::size_t bytes) override {
     return resource_.pool.allocate_block_size(bytes);
@@ -210,7 +201,7 @@ class KokkosRandomPool final : public RandomPoolDriver {
     launch_iterations<Execution>(1, 1, RandomKernel<Pool>{pool_, one_call, numbers, count, state});
   }
 
-  void race(const AcquisitionRace& race) override {
+  void launch(const AcquisitionRace& race, AcquisitionCall* /*call*/) override {
     launch_iterations<Execution>(race.iterations, race.calls, RandomKernel<Pool>{pool_, race});
   }
 

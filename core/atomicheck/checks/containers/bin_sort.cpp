@@ -115,22 +115,16 @@ class BinSortRun {
 }  // namespace
 
 void add_bin_sort_checks(Catalog& catalog, const Site& site, MakeDriver<BinSortDriver> make) {
-  const Container bin_sort{"bin_sort", Topic::algorithm("BinSort", {Op::add, Op::inc, Op::load})};
   using Run = BinSortRun;
-  const auto replay = [=](const Site& own) {
-    return std::bind_front(&Run::replay, std::make_shared<Run>(own, make));
-  };
+  const ContainerChecks checks(catalog, site, "bin_sort",
+                               Topic::algorithm("BinSort", {Op::add, Op::inc, Op::load}), "int");
   SequencePlan plan{{Run::create}, {Run::create, Run::sort, Run::sort}, 4};
-  add_sequence_check(catalog, site, site.spec(bin_sort, "int", "sequence"), plan, replay);
+  checks.add_sequences<Run>("sequence", plan, make);
   plan.kinds.insert(plan.kinds.end(), 2, Run::sort_other_range);
   plan.symptom = "writes-at-key-range";
   plan.example = {{Run::create, {3, 5}}, {Run::sort_other_range}};
-  add_sequence_check(catalog, site, site.spec(bin_sort, "int", "other_range"), plan, replay);
-  add_race_check(catalog, site, site.spec(bin_sort, "int", "race"), [=](const Site& own) {
-    return [run = std::make_shared<Run>(own, make)](Random& random, Result&) {
-      return run->race(random);
-    };
-  });
+  checks.add_sequences<Run>("other_range", plan, make);
+  checks.add_race("race", &Run::race, make);
 }
 
 }  // namespace atomicheck::detail::containers

@@ -14,7 +14,7 @@ class BitsetRun {
  public:
   enum StepKind : int { create, change_all, change_bits, search };
 
-  BitsetRun(const Site& site, MakeDriver<BitsetDriver> make, bool judges_reverse_order)
+  BitsetRun(const Site& site, MakeDriver<BitsetDriver> make, bool judges_reverse_order = false)
       : site_(site), bits_(make()), calls_(site), judges_reverse_order_(judges_reverse_order) {}
 
   Transcript replay(const Sequence& sequence, Model model) {
@@ -154,28 +154,16 @@ class BitsetRun {
 }  // namespace
 
 void add_bitset_checks(Catalog& catalog, const Site& site, MakeDriver<BitsetDriver> make) {
-  const Container bitset{"bitset", bitset_topic()};
   using Run = BitsetRun;
-  const auto add = [&](const char* use, const SequencePlan& plan) {
-    const bool judges_reverse_order = !plan.symptom.empty();
-    add_sequence_check(catalog, site, site.spec(bitset, "unsigned", use), plan,
-                       [=](const Site& own) {
-                         return std::bind_front(
-                             &Run::replay, std::make_shared<Run>(own, make, judges_reverse_order));
-                       });
-  };
+  const ContainerChecks checks(catalog, site, "bitset", bitset_topic(), "unsigned");
   SequencePlan plan{
       {Run::create},
       {Run::change_all, Run::change_bits, Run::change_bits, Run::search, Run::search}};
-  add("sequence", plan);
+  checks.add_sequences<Run>("sequence", plan, make);
   plan.symptom = "skips-two-bits";
   plan.example = {{Run::create, {31}}, {Run::change_all}, {Run::search, {0, 10, 1}}};
-  add("reverse_scan", plan);
-  add_race_check(catalog, site, site.spec(bitset, "unsigned", "race"), [=](const Site& own) {
-    return [run = std::make_shared<Run>(own, make, false)](Random& random, Result&) {
-      return run->race(random);
-    };
-  });
+  checks.add_sequences<Run>("reverse_scan", plan, make, /*judges_reverse_order=*/true);
+  checks.add_race("race", &Run::race, make);
 }
 
 }  // namespace atomicheck::detail::containers

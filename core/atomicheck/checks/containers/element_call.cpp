@@ -2,52 +2,15 @@
 
 #include "atomicheck/checks/containers/element_call.hpp"
 
-#include <algorithm>
-
 #include "atomicheck/checks/containers/transcript.hpp"
 
 namespace atomicheck::detail::containers {
 namespace {
 
-bool steps_by_one(Op op) { return op == Op::inc || op == Op::dec; }
-
 bool scales(Op op) { return op == Op::mul || op == Op::div; }
 
 bool returns_old_value(const ElementCall& call) {
   return call.spelling == Spelling::postfix || call.spelling == Spelling::fetch_first;
-}
-
-template <class T>
-T compute_member(Op op, T cell, T operand) {
-  if constexpr (std::is_integral_v<T>) {
-    switch (op) {
-      case Op::mod: return cell % operand;
-      case Op::bit_and: return cell & operand;
-      case Op::bit_or: return cell | operand;
-      case Op::bit_xor: return cell ^ operand;
-      case Op::nand: return ~(cell & operand);
-      case Op::lshift: return cell << operand;
-      case Op::rshift: return cell >> operand;
-      default: break;
-    }
-  }
-  switch (op) {
-    case Op::load: return cell;
-    case Op::add: return cell + operand;
-    case Op::sub: return cell - operand;
-    case Op::inc: return cell + 1;
-    case Op::dec: return cell - 1;
-    case Op::min: return std::min(cell, operand);
-    case Op::max: return std::max(cell, operand);
-    case Op::mul: return cell * operand;
-    case Op::div: return cell / operand;
-    default: return operand;
-  }
-}
-
-double compute_member(Op op, bool is_real, double cell, double operand) {
-  if (is_real) return compute_member<double>(op, cell, operand);
-  return compute_member<unsigned>(op, static_cast<unsigned>(cell), static_cast<unsigned>(operand));
 }
 
 }  // namespace
@@ -60,7 +23,7 @@ std::vector<ElementCall> element_calls(bool is_real, bool has_members) {
     if (!applies_to(op, is_real ? Kind::real : Kind::integer)) continue;
     const auto add = [&](Spelling spelling) { calls.push_back({{}, op, spelling, 0, 0}); };
     if (op == Op::load || *operation(op).symbol != '\0') add(Spelling::as_operator);
-    if (steps_by_one(op)) add(Spelling::postfix);
+    if (op == Op::inc || op == Op::dec) add(Spelling::postfix);
     if (has_members) add(Spelling::fetch_first);
     if (has_members && is_update(op)) add(Spelling::fetch_last);
   }
@@ -76,20 +39,16 @@ double draw_element_operand(Op op, bool is_real, Random& random) {
   return static_cast<unsigned>(random.next());
 }
 
-double value_after(const ElementCall& call, bool is_real, double before) {
-  return compute_member(call.op, is_real, before, call.operand);
-}
-
-std::optional<double> value_returned(const ElementCall& call, bool is_real, double before) {
-  if (!returns_old_value(call)) return value_after(call, is_real, before);
+std::optional<double> value_returned(const ElementCall& call, double before, double after) {
+  if (!returns_old_value(call)) return after;
   return call.op == Op::store ? std::nullopt : std::optional(before);
 }
 
-std::optional<double> value_before(const ElementCall& call, bool is_real) {
+std::optional<double> value_before(const ElementCall& call, bool is_real, NextValue next) {
   if (call.op == Op::store || (is_real && scales(call.op))) return std::nullopt;
   if (returns_old_value(call)) return call.returned;
   if (!is_invertible(call.op)) return std::nullopt;
-  return compute_member(inverse(call.op), is_real, call.returned, call.operand);
+  return next(inverse(call.op), call.returned, call.operand);
 }
 
 std::string spelled(const ElementCall& call, const std::string& element) {

@@ -32,15 +32,17 @@ struct ElementCall {
   double returned;
 };
 
+// What an operation leaves in a cell, by the arithmetic of the cell's own type.
+using NextValue = double (*)(Op, double cell, double operand);
+
 // Every call that an element has, with neither index nor operand.
 std::vector<ElementCall> element_calls(bool is_real, bool has_members);
 
 double draw_element_operand(Op op, bool is_real, Random& random);
-double value_after(const ElementCall& call, bool is_real, double before);
 // Nothing for a call that returns nothing.
-std::optional<double> value_returned(const ElementCall& call, bool is_real, double before);
+std::optional<double> value_returned(const ElementCall& call, double before, double after);
 // Nothing if what the call returned does not reveal it.
-std::optional<double> value_before(const ElementCall& call, bool is_real);
+std::optional<double> value_before(const ElementCall& call, bool is_real, NextValue next);
 std::string spelled(const ElementCall& call, const std::string& element);
 
 }  // namespace atomicheck::detail::containers

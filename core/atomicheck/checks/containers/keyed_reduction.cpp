@@ -272,21 +272,14 @@ class KeyedRun {
 
 void add_keyed_reduction_checks(Catalog& catalog, const Site& site,
                                 const KeyedReduction& reduction) {
-  const auto id = [&](const std::string& use) {
-    return site.spec(
-        {text("reduce_by_key_", keyed_operations.at(std::size_t(reduction.operation))[0]),
-         Topic::algorithm("atomicheck::reduce_by_key",
-                          {Op::add, Op::min, Op::max, Op::compare_exchange})},
-        reduction.type, (reduction.has_columns ? "rank_2/" : "rank_1/") + use);
-  };
-  add_sequence_check(catalog, site, id("sequence"), {{0}, {0}, 2}, [=](const Site& own) {
-    return std::bind_front(&KeyedRun::replay, std::make_shared<KeyedRun>(own, reduction));
-  });
-  add_race_check(catalog, site, id("race"), [=](const Site& own) {
-    return [run = std::make_shared<KeyedRun>(own, reduction)](Random& random, Result&) {
-      return run->race(random);
-    };
-  });
+  const ContainerChecks checks(
+      catalog, site,
+      text("reduce_by_key_", keyed_operations.at(std::size_t(reduction.operation))[0]),
+      Topic::algorithm("atomicheck::reduce_by_key",
+                       {Op::add, Op::min, Op::max, Op::compare_exchange}),
+      reduction.type, reduction.has_columns ? "rank_2" : "rank_1");
+  checks.add_sequences<KeyedRun>("sequence", {{0}, {0}, 2}, reduction);
+  checks.add_race("race", &KeyedRun::race, reduction);
 }
 
 }  // namespace atomicheck::detail::containers

@@ -34,14 +34,11 @@ void copy_bytes(void* to, const void* from, std::size_t bytes) {
 template <class Execution>
 Site site_of(const char* subject = "kokkos") {
   using Memory = typename Execution::memory_space;
-  return {space_name<Execution>(),
+  return {&space_of<Execution>(),
           subject,
           runs_on_host<Execution>,
-          !is_serial<Execution>,
           runs_on_host<Execution> || DeviceBackend::has_locks,
           !runs_on_host<Execution> && DeviceBackend::token_search_may_hang,
-          space_of<Execution>,
-          [] { return static_cast<int>(Execution().concurrency()); },
           [](std::size_t bytes) {
             return std::shared_ptr<void>(Kokkos::kokkos_malloc<Memory>("atomicheck", bytes),
                                          [](void* start) { Kokkos::kokkos_free<Memory>(start); });

@@ -14,8 +14,11 @@ class MemoryPoolRun {
   enum StepKind : int { create, allocate, deallocate };
 
   // With `fills_superblocks` the largest block is a whole superblock, as it is by default.
-  MemoryPoolRun(const Site& site, MakeDriver<MemoryPoolDriver> make, bool fills_superblocks)
-      : site_(site), pool_(make()), acquirer_(site), fills_superblocks_(fills_superblocks) {}
+  MemoryPoolRun(const Site& site, MakeDriver<MemoryPoolDriver> make, bool fills_superblocks = false)
+      : site_(site),
+        pool_(make()),
+        acquirer_(site, *pool_),
+        fills_superblocks_(fills_superblocks) {}
 
   Transcript replay(const Sequence& sequence, Model model) {
     const auto [superblocks, smallest, largest, unused] = sequence.front().arguments;
@@ -39,8 +42,7 @@ class MemoryPoolRun {
     std::vector<Acquisition> acquisitions(site_.race_size());
     for (Acquisition& acquisition : acquisitions) acquisition.length = 1 + random.below(256);
     transcript_.call("// ", acquisitions.size(), " blocks allocated and deallocated in parallel");
-    acquisitions =
-        acquirer_.race(acquisitions, 0, std::bind_front(&MemoryPoolDriver::race, pool_.get()));
+    acquisitions = acquirer_.race(acquisitions);
     transcript_.require(!acquisitions.empty(), "every allocation failed");
     for (const Acquisition& acquisition : acquisitions) check_place(acquisition);
     if (const auto both = held_at_once(acquisitions)) {
@@ -79,7 +81,7 @@ class MemoryPoolRun {
       transcript_.expect(pool_->block_size(bytes), block, "allocate_block_size(", bytes, ')');
     }
     const PoolUsage before = pool_->usage();
-    const Acquisition acquisition = call(true, {0, static_cast<std::uint32_t>(bytes)});
+    const Acquisition acquisition = acquirer_.call(true, {0, static_cast<std::uint32_t>(bytes)});
     const PoolUsage after = pool_->usage();
     const int name = names_++;
     if (acquisition.start == 0) {
@@ -105,7 +107,7 @@ class MemoryPoolRun {
     std::swap(held_[which], held_.back());
     transcript_.call("pool.deallocate(p", held_.back().name, ", ", held_.back().acquisition.length,
                      ");");
-    call(false, held_.back().acquisition);
+    acquirer_.call(false, held_.back().acquisition);
     held_.pop_back();
     compare(pool_->usage());
   }
@@ -127,11 +129,6 @@ class MemoryPoolRun {
     transcript_.expect(usage.bytes, wanted.bytes, "consumed_bytes of get_usage_statistics()");
   }
 
-  Acquisition call(bool takes, const Acquisition& acquisition) {
-    return acquirer_.call(takes, acquisition,
-                          std::bind_front(&MemoryPoolDriver::call, pool_.get()));
-  }
-
   const Site& site_;
   std::unique_ptr<MemoryPoolDriver> pool_;
   Acquirer acquirer_;
@@ -147,26 +144,16 @@ class MemoryPoolRun {
 }  // namespace
 
 void add_memory_pool_checks(Catalog& catalog, const Site& site, MakeDriver<MemoryPoolDriver> make) {
-  const Container pool{
-      "memory_pool", Topic::algorithm("MemoryPool", {Op::compare_exchange, Op::bit_or, Op::bit_and,
-                                                     Op::add, Op::sub, Op::load, Op::store})};
   using Run = MemoryPoolRun;
-  const auto add = [&](const char* use, const SequencePlan& plan) {
-    const bool fills_superblocks = !plan.symptom.empty();
-    add_sequence_check(catalog, site, site.spec(pool, "bytes", use), plan, [=](const Site& own) {
-      return std::bind_front(&Run::replay, std::make_shared<Run>(own, make, fills_superblocks));
-    });
-  };
+  const Topic topic = Topic::algorithm("MemoryPool", {Op::compare_exchange, Op::bit_or, Op::bit_and,
+                                                      Op::add, Op::sub, Op::load, Op::store});
+  const ContainerChecks checks(catalog, site, "memory_pool", topic, "bytes");
   SequencePlan plan{{Run::create}, {Run::allocate, Run::allocate, Run::deallocate}, 32};
-  add("sequence", plan);
+  checks.add_sequences<Run>("sequence", plan, make);
   plan.symptom = "misses-whole-superblocks";
   plan.example = {{Run::create}, {Run::allocate}};
-  add("whole_superblock", plan);
-  add_race_check(catalog, site, site.spec(pool, "bytes", "race"), [=](const Site& own) {
-    return [run = std::make_shared<Run>(own, make, false)](Random& random, Result&) {
-      return run->race(random);
-    };
-  });
+  checks.add_sequences<Run>("whole_superblock", plan, make, /*fills_superblocks=*/true);
+  checks.add_race("race", &Run::race, make);
 }
 
 }  // namespace atomicheck::detail::containers

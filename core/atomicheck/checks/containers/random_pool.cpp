@@ -11,7 +11,7 @@ namespace {
 class RandomPoolRun {
  public:
   RandomPoolRun(const Site& site, MakeDriver<RandomPoolDriver> make)
-      : site_(site), pool_(make()), unbroken_(make()), acquirer_(site), numbers_(site) {}
+      : site_(site), pool_(make()), unbroken_(make()), acquirer_(site, *pool_), numbers_(site) {}
 
   // Each state must go on where it was freed, so as to draw what a state that is never freed does.
   Transcript replay(const Sequence& sequence, Model /*model*/) {
@@ -42,11 +42,10 @@ class RandomPoolRun {
   }
 
   // Two of these 64-bit numbers are equal by chance once in 10^12 launches.
-  Transcript race(Random& random, Result& defect) {
-    const int states = site_.on_host ? site_.concurrency() : Acquirer::device_pool_size;
+  Transcript race(Random& random) {
+    const int states = site_.on_host ? site_.space->concurrency() : Acquirer::device_pool_size;
     pool_->create(random.next(), states);
-    std::vector<Acquisition> acquisitions = acquirer_.race(
-        acquirer_.contenders(), 0, std::bind_front(&RandomPoolDriver::race, pool_.get()));
+    std::vector<Acquisition> acquisitions = acquirer_.race(acquirer_.contenders());
     Transcript transcript;
     transcript.call("// ", acquisitions.size(),
                     " times get_state(), urand64() and free_state() in parallel, on ", states,
@@ -57,11 +56,10 @@ class RandomPoolRun {
               [](const Acquisition& a, const Acquisition& b) { return a.start < b.start; });
     const auto twice = std::adjacent_find(acquisitions.begin(), acquisitions.end(),
                                           std::mem_fn(&Acquisition::overlaps));
-    if (twice != acquisitions.end() && !transcript.failed()) {
-      Transcript shown = transcript;
-      shown.require(false, "a thread got a state as it was before its last use, and drew ",
-                    twice->start, " again");
-      defect = shown.as_failure("stale-state");
+    if (twice != acquisitions.end()) {
+      transcript.note_defect("stale-state",
+                             "a thread got a state as it was before its last use, and drew ",
+                             twice->start, " again");
     }
     return transcript;
   }
@@ -83,17 +81,11 @@ class RandomPoolRun {
 
 void add_random_pool_checks(Catalog& catalog, const Site& site, const char* generator,
                             MakeDriver<RandomPoolDriver> make) {
-  const Container pool{"random_pool",
-                       Topic::algorithm("the random number pool",
-                                        {Op::compare_exchange, Op::exchange, Op::load, Op::store})};
-  using Run = RandomPoolRun;
-  add_sequence_check(catalog, site, site.spec(pool, generator, "sequence"), {{0}, {0}},
-                     [=](const Site& own) {
-                       return std::bind_front(&Run::replay, std::make_shared<Run>(own, make));
-                     });
-  add_race_check(catalog, site, site.spec(pool, generator, "race"), [=](const Site& own) {
-    return std::bind_front(&Run::race, std::make_shared<Run>(own, make));
-  });
+  const Topic topic = Topic::algorithm("the random number pool",
+                                       {Op::compare_exchange, Op::exchange, Op::load, Op::store});
+  const ContainerChecks checks(catalog, site, "random_pool", topic, generator);
+  checks.add_sequences<RandomPoolRun>("sequence", {{0}, {0}}, make);
+  checks.add_race("race", &RandomPoolRun::race, make);
 }
 
 }  // namespace atomicheck::detail::containers

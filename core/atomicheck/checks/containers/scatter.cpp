@@ -77,58 +77,69 @@ void take_scatter_step(ScatterRun& run, const ScatterKind& kind, ScatterDefect p
   }
 }
 
-Transcript replay_scatter(ScatterFixture& fixture, ScatterDefect provoked, const Sequence& sequence,
-                          Model model) {
-  const int padding =
-      provoked == ScatterDefect::ignores_strides ? 1 + sequence.front().arguments[3] % 3 : 0;
-  ScatterRun run(fixture, model == Model::right ? ScatterDefect::none : provoked, sequence_room,
-                 padding);
-  for (const SequenceStep& step : sequence) {
-    if (run.transcript.failed() || run.nears_limits()) break;
-    take_scatter_step(run, fixture.kind, provoked, step);
-    run.compare_memory();
+// Makes a new ScatterRun for each sequence and each round of a race.
+class ScatterRuns {
+ public:
+  ScatterRuns(const Site& site, const ScatterKind& kind, MakeDriver<ScatterDriver> make,
+              ScatterDefect provoked = ScatterDefect::none)
+      : fixture_{site, kind, make}, provoked_(provoked) {}
+
+  Transcript replay(const Sequence& sequence, Model model) {
+    const int padding =
+        provoked_ == ScatterDefect::ignores_strides ? 1 + sequence.front().arguments[3] % 3 : 0;
+    ScatterRun run(fixture_, model == Model::right ? ScatterDefect::none : provoked_, sequence_room,
+                   padding);
+    for (const SequenceStep& step : sequence) {
+      if (run.transcript.failed() || run.nears_limits()) break;
+      take_scatter_step(run, fixture_.kind, provoked_, step);
+      run.compare_memory();
+    }
+    if (!run.transcript.failed() && !run.aliased()) run.gather();
+    return run.transcript;
   }
-  if (!run.transcript.failed() && !run.aliased()) run.gather();
-  return run.transcript;
-}
 
-Transcript race_scatter(ScatterFixture& fixture, Random& random) {
-  const ScatterKind& kind = fixture.kind;
-  // An extreme is decided by its last few updates, so it gets many cells with few updates each. So
-  // does a device's complex type, whose lock passes only thousands of updates a second.
-  const bool spreads = kind.operation >= ScatterOperation::min ||
-                       (!fixture.site.on_host && traits_of(kind.scalar).is_complex);
-  constexpr std::array<Extents, 3> many{{{1024, 1, 1}, {16, 64, 1}, {8, 32, 4}}};
-  constexpr std::array<Extents, 3> few{{{24, 1, 1}, {4, 6, 1}, {2, 3, 4}}};
-  const Extents extents = (spreads ? many : few).at(kind.rank - 1);
-  ScatterRun run(fixture, ScatterDefect::none, extents[0] * extents[1] * extents[2], 0);
-  run.wrap(0, extents, false);
-  // A non-duplicated, non-atomic ScatterView may race only through access<ScatterAtomic>().
-  run.update(random, fixture.site.race_size(), form_from(random.below(21), kind.operation),
-             !kind.duplicated && !kind.atomic, Launch::in_parallel);
-  run.contribute(0, false);
-  run.compare_memory();
-  return run.transcript;
-}
+  Transcript race(Random& random) {
+    const ScatterKind& kind = fixture_.kind;
+    // An extreme is decided by its last few updates, so it gets many cells with few updates each.
+    // So does a device's complex type, whose lock passes only thousands of updates a second.
+    const bool spreads = kind.operation >= ScatterOperation::min ||
+                         (!fixture_.site.on_host && traits_of(kind.scalar).is_complex);
+    constexpr std::array<Extents, 3> many{{{1024, 1, 1}, {16, 64, 1}, {8, 32, 4}}};
+    constexpr std::array<Extents, 3> few{{{24, 1, 1}, {4, 6, 1}, {2, 3, 4}}};
+    const Extents extents = (spreads ? many : few).at(kind.rank - 1);
+    ScatterRun run(fixture_, ScatterDefect::none, extents[0] * extents[1] * extents[2], 0);
+    run.wrap(0, extents, false);
+    // A non-duplicated, non-atomic ScatterView may race only through access<ScatterAtomic>().
+    run.update(random, fixture_.site.race_size(), form_from(random.below(21), kind.operation),
+               !kind.duplicated && !kind.atomic, Launch::in_parallel);
+    run.contribute(0, false);
+    run.compare_memory();
+    return run.transcript;
+  }
 
-// What a View holds after each of the uses on which the kinds of ScatterView may differ.
-std::string observe_reuse(ScatterFixture& fixture) {
-  ScatterRun run(fixture, ScatterDefect::none, 1, 0);
-  Random random(0);
-  const Number before = run.first_cell(0);
-  run.wrap(0, {1, 1, 1}, false);
-  run.update(random, 1, ScatterForm::pre_increment, false, Launch::in_parallel);
-  const bool is_early = run.first_cell(0) != before;
-  run.contribute(0, false);
-  const Number once = run.first_cell(0);
-  run.contribute(0, false);
-  const Number twice = run.first_cell(0);
-  run.reset(false);
-  return text("updates reach the wrapped View ", is_early ? "before" : "only at",
-              " contribute(); a second contribute() ",
-              twice == once ? "changes nothing" : "adds them again", "; reset() ",
-              run.first_cell(0) == twice ? "leaves" : "clears", " the wrapped View");
-}
+  // What a View holds after each of the uses on which the kinds of ScatterView may differ.
+  std::string observe_reuse() {
+    ScatterRun run(fixture_, ScatterDefect::none, 1, 0);
+    Random random(0);
+    const Number before = run.first_cell(0);
+    run.wrap(0, {1, 1, 1}, false);
+    run.update(random, 1, ScatterForm::pre_increment, false, Launch::in_parallel);
+    const bool is_early = run.first_cell(0) != before;
+    run.contribute(0, false);
+    const Number once = run.first_cell(0);
+    run.contribute(0, false);
+    const Number twice = run.first_cell(0);
+    run.reset(false);
+    return text("updates reach the wrapped View ", is_early ? "before" : "only at",
+                " contribute(); a second contribute() ",
+                twice == once ? "changes nothing" : "adds them again", "; reset() ",
+                run.first_cell(0) == twice ? "leaves" : "clears", " the wrapped View");
+  }
+
+ private:
+  ScatterFixture fixture_;
+  ScatterDefect provoked_;
+};
 
 SequencePlan scatter_plan(const ScatterKind& kind, ScatterDefect provoked) {
   using namespace scatter_step;
@@ -163,36 +174,24 @@ void add_scatter_checks(Catalog& catalog, const Site& site, const ScatterKind& k
   constexpr std::array operations{"sum", "product", "min", "max"};
   constexpr std::array reductions{Op::add, Op::mul, Op::min, Op::max};
   const auto which = static_cast<std::size_t>(kind.operation);
-  const auto id = [&](const char* use) {
-    return site.spec(
-        {text("scatter_view_", operations.at(which)), scatter_view_topic(reductions.at(which))},
-        traits_of(kind.scalar).name,
-        text(kind.duplicated ? "duplicated" : "non_duplicated",
-             kind.atomic ? "/atomic/" : "/non_atomic/", kind.layout_left ? "left_" : "right_",
-             kind.rank, '/', use));
-  };
+  const ContainerChecks checks(catalog, site, text("scatter_view_", operations.at(which)),
+                               scatter_view_topic(reductions.at(which)),
+                               traits_of(kind.scalar).name,
+                               text(kind.duplicated ? "duplicated" : "non_duplicated",
+                                    kind.atomic ? "/atomic/" : "/non_atomic/",
+                                    kind.layout_left ? "left_" : "right_", kind.rank));
   const auto add = [&](const char* use, ScatterDefect provoked) {
-    add_sequence_check(catalog, site, id(use), scatter_plan(kind, provoked), [=](const Site& own) {
-      return [provoked, fixture = std::make_shared<ScatterFixture>(own, kind, make)](
-                 const Sequence& sequence, Model model) {
-        return replay_scatter(*fixture, provoked, sequence, model);
-      };
-    });
+    checks.add_sequences<ScatterRuns>(use, scatter_plan(kind, provoked), kind, make, provoked);
   };
   add("sequence", ScatterDefect::none);
   if (!kind.duplicated) add("other_view", ScatterDefect::contributes_nothing);
   if (kind.rank == 2) add("padded", ScatterDefect::ignores_strides);
   if (kind.operation != ScatterOperation::sum && (!kind.duplicated || kind.resizes))
     add("new_cells", ScatterDefect::starts_from_zero);
-  add_race_check(catalog, site, id("race"), [=](const Site& own) {
-    return [fixture = std::make_shared<ScatterFixture>(own, kind, make)](Random& random, Result&) {
-      return race_scatter(*fixture, random);
-    };
-  });
+  checks.add_race("race", &ScatterRuns::race, kind, make);
   if (kind.operation != ScatterOperation::sum) return;
-  add_observation(catalog, site, id("reuse"), [=](const Site& own) {
-    ScatterFixture fixture(own, kind, make);
-    return observe_reuse(fixture);
+  checks.add("reuse", [=](const Site& own, const Effort& /*effort*/, Random& /*random*/) {
+    return Result(Outcome::observed, ScatterRuns(own, kind, make).observe_reuse());
   });
 }
 

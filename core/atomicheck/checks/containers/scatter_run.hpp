@@ -17,14 +17,11 @@ enum class ScatterDefect : std::uint8_t {
 
 // What runs share, so that a check allocates once.
 struct ScatterFixture {
-  ScatterFixture(const Site& own_site, const ScatterKind& own_kind, MakeDriver<ScatterDriver> maker)
-      : site(own_site), kind(own_kind), make(maker), cells(own_site), updates(own_site) {}
-
   const Site& site;
   ScatterKind kind;
   MakeDriver<ScatterDriver> make;
-  Buffer<std::byte> cells;
-  Buffer<ScatterUpdate> updates;
+  Buffer<std::byte> cells{site};
+  Buffer<ScatterUpdate> updates{site};
 };
 
 // Makes each call on a ScatterView and on its model. The Views `a` (0) and `b` (1) have the

@@ -85,7 +85,7 @@ Result run_sequences(const SequencePlan& plan, int count, const Replay& replay,
   // On a busy machine a launch can take milliseconds, and the count is cut short.
   const auto deadline = effort.now() + effort.evidence_timeout;
   int done = 0;
-  for (; done < count && (done < fewest_sequences || effort.now() < deadline); ++done) {
+  for (; done < fewest_sequences || (done < count && effort.now() < deadline); ++done) {
     const Sequence sequence =
         done == 0 && example.failed() ? plan.example : draw_sequence(plan, random);
     const Transcript transcript = replay(sequence, model);
@@ -99,50 +99,37 @@ Result run_sequences(const SequencePlan& plan, int count, const Replay& replay,
   return result;
 }
 
-void add_sequence_check(Catalog& catalog, const Site& site, CheckSpec spec, SequencePlan plan,
-                        std::function<Replay(const Site&)> prepare) {
-  Check& check = catalog.emplace_back();
-  check.spec = std::move(spec);
-  check.run = [site, plan = std::move(plan), prepare = std::move(prepare)](const Effort& effort,
-                                                                           Random& random) {
-    const int count = std::max(effort.random_cases / (site.on_host ? 16 : 128), fewest_sequences);
+ContainerChecks::ContainerChecks(Catalog& catalog, const Site& site, const std::string& container,
+                                 const Topic& topic, const std::string& type,
+                                 const std::string& variant)
+    : catalog_(catalog),
+      site_(site),
+      spec_{site.space->name(), "containers", site.subject, container, type, variant, topic} {}
+
+Check& ContainerChecks::add(const char* use, Body body) const {
+  Check& check = catalog_.emplace_back();
+  check.spec = spec_.with_variant(use);
+  check.run = [site = site_, body = std::move(body)](const Effort& effort, Random& random) {
     try {
-      return run_sequences(plan, count, prepare(site), effort, random);
+      return body(site, effort, random);
     } catch (const Unavailable& unavailable) {
       return Result(Outcome::skipped, unavailable.reason);
     }
   };
+  return check;
 }
 
-void add_race_check(Catalog& catalog, const Site& site, CheckSpec spec,
-                    std::function<RaceRound(const Site&)> prepare) {
-  Check& check = catalog.emplace_back();
-  check.spec = std::move(spec);
-  check.concurrent = site.has_threads;
-  check.run = [site, prepare = std::move(prepare)](const Effort& effort, Random& random) {
-    try {
-      const RaceRound round = prepare(site);
-      Result defect(Outcome::pass);
-      const Result result =
-          repeat_kernel(site.space(), site.race_size(), effort, [&]() -> std::optional<Result> {
-            const Transcript transcript = round(random, defect);
-            if (transcript.failed()) return transcript.as_failure("race");
-            return std::nullopt;
-          });
-      return result.outcome != Outcome::fail && defect.outcome == Outcome::fail ? defect : result;
-    } catch (const Unavailable& unavailable) {
-      return Result(Outcome::skipped, unavailable.reason);
-    }
-  };
-}
-
-void add_observation(Catalog& catalog, const Site& site, CheckSpec spec,
-                     std::function<std::string(const Site&)> observe) {
-  Check& check = catalog.emplace_back();
-  check.spec = std::move(spec);
-  check.run = [site, observe = std::move(observe)](const Effort& /*effort*/, Random& /*random*/) {
-    return Result(Outcome::observed, observe(site));
-  };
+Result ContainerChecks::run_race(const Site& site, const Effort& effort,
+                                 const std::function<Transcript()>& round) {
+  std::optional<Result> defect;
+  const Result result =
+      repeat_kernel(*site.space, site.race_size(), effort, [&]() -> std::optional<Result> {
+        const Transcript transcript = round();
+        if (transcript.failed()) return transcript.as_failure("race");
+        if (transcript.defect()) defect = transcript.defect();
+        return std::nullopt;
+      });
+  return result.outcome == Outcome::fail ? result : defect.value_or(result);
 }
 
 }  // namespace atomicheck::detail::containers

@@ -45,22 +45,47 @@ struct SequencePlan {
 Result run_sequences(const SequencePlan& plan, int count, const Replay& replay,
                      const Effort& effort, Random& random);
 
-// `prepare` is called once Kokkos runs, and what it returns may hold memory of the site.
-void add_sequence_check(Catalog& catalog, const Site& site, CheckSpec spec, SequencePlan plan,
-                        std::function<Replay(const Site&)> prepare);
+// Adds the checks of one container on one type. `use` ends a check's id. Once Kokkos runs, each
+// check makes a `Run(site, arguments...)` of its own, which may hold memory of the site.
+class ContainerChecks {
+ public:
+  using Body = std::function<Result(const Site&, const Effort&, Random&)>;
 
-// One launch of a race on new input. It sets `defect` to a failure that a known defect explains in
-// full, and the race goes on.
-using RaceRound = std::function<Transcript(Random&, Result& defect)>;
+  ContainerChecks(Catalog& catalog, const Site& site, const std::string& container,
+                  const Topic& topic, const std::string& type, const std::string& variant = {});
 
-void add_race_check(Catalog& catalog, const Site& site, CheckSpec spec,
-                    std::function<RaceRound(const Site&)> prepare);
+  Check& add(const char* use, Body body) const;
 
-// Records what `observe` says of something that Kokkos does not promise.
-void add_observation(Catalog& catalog, const Site& site, CheckSpec spec,
-                     std::function<std::string(const Site&)> observe);
+  // Of `Run::replay`.
+  template <class Run, class... Arguments>
+  Check& add_sequences(const char* use, const SequencePlan& plan, Arguments... arguments) const {
+    return add(use, [=](const Site& site, const Effort& effort, Random& random) {
+      Run run(site, arguments...);
+      const int count = effort.random_cases / (site.on_host ? 16 : 128);
+      return run_sequences(plan, count, std::bind_front(&Run::replay, &run), effort, random);
+    });
+  }
 
-// Thrown by a `prepare` whose check cannot run here.
+  // `round` is one launch on new input.
+  template <class Run, class... Arguments>
+  void add_race(const char* use, Transcript (Run::*round)(Random&), Arguments... arguments) const {
+    Check& check = add(use, [=](const Site& site, const Effort& effort, Random& random) {
+      Run run(site, arguments...);
+      return run_race(site, effort, [&] { return (run.*round)(random); });
+    });
+    check.concurrent = site_.space->why_no_race().empty();
+  }
+
+ private:
+  static Result run_race(const Site& site, const Effort& effort,
+                         const std::function<Transcript()>& round);
+
+  Catalog& catalog_;
+  const Site& site_;
+  CheckSpec spec_;
+};
+
+// Thrown by a check that cannot run here.
 struct Unavailable {
   std::string reason;
 };

@@ -7,43 +7,26 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
-#include <span>
 #include <string>
 #include <vector>
 
 #include "atomicheck/checks/containers/topics.hpp"
 #include "atomicheck/engine/check.hpp"
-
-namespace atomicheck::detail {
-class Space;
-}
+#include "atomicheck/engine/space/space.hpp"
 
 namespace atomicheck::detail::containers {
 
-struct Container {
-  std::string id;  // in the place of a call
-  Topic topic;
-};
-
 // Where a check runs, and the subject in its id.
 struct Site {
-  std::string space_name;
+  Space* space = nullptr;
   std::string subject;
   bool on_host = true;
-  bool has_threads = true;
   bool has_locks = true;
   bool token_search_may_hang = false;
-  Space& (*space)() = nullptr;
-  int (*concurrency)() = nullptr;
   std::shared_ptr<void> (*allocate)(std::size_t bytes) = nullptr;
   // Both wait for all earlier kernels.
   void (*upload)(void* to, const void* from, std::size_t bytes) = nullptr;
   void (*download)(void* to, const void* from, std::size_t bytes) = nullptr;
-
-  CheckSpec spec(const Container& container, const std::string& type,
-                 const std::string& variant) const {
-    return {space_name, "containers", subject, container.id, type, variant, container.topic};
-  }
 
   // The iterations of a race. On a device they fill many multiprocessors.
   int race_size() const { return on_host ? 1 << 12 : 1 << 14; }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #pragma once
 
+#include <optional>
 #include <sstream>
 #include <string>
 #include <vector>
@@ -56,6 +57,15 @@ class Transcript {
     require(got == wanted, parts..., " is ", got, ", expected ", wanted);
   }
 
+  // A failure that a known defect explains in full, so that the run can go on.
+  template <class... Parts>
+  void note_defect(std::string symptom, const Parts&... parts) {
+    Transcript shown = *this;
+    shown.require(false, parts...);
+    defect_ = shown.as_failure(std::move(symptom));
+  }
+
+  const std::optional<Result>& defect() const { return defect_; }
   bool failed() const { return !complaint_.empty(); }
 
   Result as_failure(std::string symptom) const {
@@ -69,6 +79,7 @@ class Transcript {
   std::vector<std::string> calls_;
   Names operations_;
   std::string complaint_;
+  std::optional<Result> defect_;
 };
 
 }  // namespace atomicheck::detail::containers

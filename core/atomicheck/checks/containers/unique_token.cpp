@@ -13,7 +13,7 @@ class TokenRun {
   enum StepKind : int { create, acquire, release };
 
   TokenRun(const Site& site, TokenKind kind, MakeDriver<TokenDriver> make)
-      : site_(site), kind_(kind), tokens_(make()), acquirer_(site) {}
+      : site_(site), kind_(kind), tokens_(make()), acquirer_(site, *tokens_) {}
 
   // A host's thread may hold only one token at a time. Sizes are powers of two, since on CUDA
   // acquire() can hang at others (docs/findings.md). On SYCL it hangs at these too.
@@ -43,17 +43,16 @@ class TokenRun {
     return transcript;
   }
 
-  Transcript race() {
+  Transcript race(Random& /*random*/) {
     Transcript transcript;
     // With as many tokens as threads, a host gives each thread its own number.
     const bool is_scarce = site_.on_host && kind_ == TokenKind::bounded;
-    const int holders = is_scarce ? site_.concurrency() - 1 : 0;
+    const int holders = is_scarce ? site_.space->concurrency() - 1 : 0;
     if (is_scarce && holders < 2)
       throw Unavailable{"a race for fewer tokens than threads needs three threads"};
     const bool is_bounded = !site_.on_host && kind_ >= TokenKind::bounded;
     const int size = start(is_bounded ? Acquirer::device_pool_size : holders, transcript);
-    const std::vector<Acquisition> acquisitions = acquirer_.race(
-        acquirer_.contenders(), holders, std::bind_front(&TokenDriver::race, tokens_.get()));
+    const std::vector<Acquisition> acquisitions = acquirer_.race(acquirer_.contenders(), holders);
     transcript.call("// ", acquisitions.size(), " tokens acquired and released in parallel");
     for (const Acquisition& acquisition : acquisitions)
       require_in_range(acquisition.start, size, transcript);
@@ -86,7 +85,7 @@ class TokenRun {
   }
 
   std::uint64_t call(bool takes, std::uint64_t token) {
-    return acquirer_.call(takes, {token}, std::bind_front(&TokenDriver::call, tokens_.get())).start;
+    return acquirer_.call(takes, {token}).start;
   }
 
   const Site& site_;
@@ -99,28 +98,20 @@ class TokenRun {
 
 void add_token_checks(Catalog& catalog, const Site& site, TokenKind kind,
                       MakeDriver<TokenDriver> make) {
-  const Container token{
-      "unique_token",
+  constexpr std::array kinds{"global", "instance", "bounded", "team"};
+  const Topic topic =
       Topic::algorithm("UniqueToken", {Op::compare_exchange, Op::exchange, Op::bit_or, Op::bit_and,
-                                       Op::add, Op::sub, Op::load, Op::store})};
-  constexpr std::array kinds{"global/", "instance/", "bounded/", "team/"};
-  const auto id = [&](const char* use) {
-    return site.spec(token, "int", text(kinds.at(static_cast<std::size_t>(kind)), use));
-  };
-  add_race_check(catalog, site, id("race"), [=](const Site& own) {
-    return [run = std::make_shared<TokenRun>(own, kind, make)](Random&, Result&) {
-      return run->race();
-    };
-  });
+                                       Op::add, Op::sub, Op::load, Op::store});
+  const ContainerChecks checks(catalog, site, "unique_token", topic, "int",
+                               kinds.at(static_cast<std::size_t>(kind)));
+  checks.add_race("race", &TokenRun::race, kind, make);
   if (kind == TokenKind::team) return;
   const SequencePlan plan{{TokenRun::create}, {TokenRun::acquire, TokenRun::release}};
-  add_sequence_check(catalog, site, id("sequence"), plan, [=](const Site& own) {
-    return std::bind_front(&TokenRun::replay, std::make_shared<TokenRun>(own, kind, make));
-  });
-  if (kind == TokenKind::bounded && site.token_search_may_hang) catalog.back().timeout_share = 0.25;
+  Check& sequences = checks.add_sequences<TokenRun>("sequence", plan, kind, make);
+  if (kind == TokenKind::bounded && site.token_search_may_hang) sequences.timeout_share = 0.25;
   if (kind != TokenKind::instance) return;
-  add_observation(catalog, site, id("second_token"), [=](const Site& own) {
-    return TokenRun(own, kind, make).observe_second_token();
+  checks.add("second_token", [=](const Site& own, const Effort& /*effort*/, Random& /*random*/) {
+    return Result(Outcome::observed, TokenRun(own, kind, make).observe_second_token());
   });
 }
 

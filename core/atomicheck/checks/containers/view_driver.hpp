@@ -12,6 +12,7 @@
 #include "atomicheck/checks/containers/element_driver.hpp"
 #include "atomicheck/checks/containers/kokkos_site.hpp"
 #include "atomicheck/checks/containers/views.hpp"
+#include "atomicheck/model/arithmetic.hpp"
 
 namespace atomicheck::detail::containers {
 
@@ -200,8 +201,7 @@ void add_accessor_scope(Catalog& catalog, const Site& site) {
                           desul::AtomicRef<int, desul::MemoryOrderRelaxed, Scope>>;
   };
   const auto add = [&](const char* use, bool holds, const Result& otherwise) {
-    Check& check = catalog.emplace_back();
-    check.spec = site.spec(mdspan_name.container(), "int", use);
+    Check& check = add_view_check(catalog, site, mdspan_name, "int", use);
     check.run = [=](const Effort&, Random&) { return holds ? Result(Outcome::pass) : otherwise; };
   };
   add("scope",
@@ -230,10 +230,15 @@ struct ElementKernel {
   static constexpr bool has_members = Of::kind.has_members;
 };
 
+template <class T>
+double next_element(Op op, double cell, double operand) {
+  return next_value(op, static_cast<T>(cell), static_cast<T>(operand), T());
+}
+
 template <class Execution, class Of>
 void add_view(Catalog& catalog, const Site& site, const char* variant) {
   add_view_checks(
-      catalog, site, Of::kind, variant,
+      catalog, site, Of::kind, variant, next_element<typename Of::Value>,
       [](void* data, const ViewShape& shape, ElementCall* calls, int count, Launch launch) {
         const Of of(static_cast<typename Of::Value*>(data), shape);
         launch_calls<Execution>(launch, count, ElementKernel<Of>{of, calls});

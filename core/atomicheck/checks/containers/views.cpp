@@ -14,9 +14,11 @@ namespace {
 
 class ViewRun {
  public:
-  ViewRun(const Site& site, const ViewKind& kind, CallElements call, bool is_large)
+  ViewRun(const Site& site, const ViewKind& kind, NextValue next, CallElements call,
+          bool is_large = false)
       : site_(site),
         kind_(kind),
+        next_(next),
         call_(call),
         is_large_(is_large),
         choices_(element_calls(kind.is_real, kind.has_members)),
@@ -39,10 +41,10 @@ class ViewRun {
       const std::string spelling = spelled(call, element_of(call));
       transcript.call(spelling, ';');
       transcript.uses(name_of(call.op));
-      transcript.expect(call.returned,
-                        value_returned(call, kind_.is_real, cell).value_or(call.returned),
+      const double after = next_(call.op, cell, call.operand);
+      transcript.expect(call.returned, value_returned(call, cell, after).value_or(call.returned),
                         spelling);
-      cell = value_after(call, kind_.is_real, cell);
+      cell = after;
     }
     const std::vector<double> got = cells_.read();
     for (int place = 0; place < cells_.size(); ++place)
@@ -59,7 +61,7 @@ class ViewRun {
     const int first_cell = random.below(1 << 16);
     while (std::ssize(calls) < site_.race_size()) {
       const ElementCall choice = random.pick(choices_);
-      if (value_before(choice, kind_.is_real))
+      if (value_before(choice, kind_.is_real, next_))
         calls.push_back(choose(choice, first_cell + random.below(cells), false, random));
     }
     transcript.call("// ", calls.size(), " updates in parallel, such as ",
@@ -69,9 +71,9 @@ class ViewRun {
     };
     std::vector<std::uint64_t> balance(cells_.size());
     for (const ElementCall& call : run(calls, Launch::in_parallel)) {
-      const double before = value_before(call, kind_.is_real).value();
+      const double before = value_before(call, kind_.is_real, next_).value();
       balance[ViewCells::place_of(offset_of(call))] +=
-          hash(before) - hash(value_after(call, kind_.is_real, before));
+          hash(before) - hash(next_(call.op, before, call.operand));
     }
     const std::vector<double> got = cells_.read();
     for (int place = 0; place < cells_.size(); ++place) {
@@ -164,6 +166,7 @@ class ViewRun {
 
   const Site& site_;
   ViewKind kind_;
+  NextValue next_;
   CallElements call_;
   bool is_large_;
   std::vector<ElementCall> choices_;
@@ -178,32 +181,28 @@ class ViewRun {
 }  // namespace
 
 void add_view_checks(Catalog& catalog, const Site& site, const ViewKind& kind, const char* variant,
-                     CallElements call) {
+                     NextValue next, CallElements call) {
   std::vector<Op> uses;
   for (const ElementCall& choice : element_calls(kind.is_real, kind.has_members))
     uses.push_back(choice.op);
-  const auto id = [&](const char* use) {
-    return site.spec(kind.name.container(uses), kind.is_real ? "double" : "unsigned",
-                     text(variant, '/', use));
-  };
-  const auto add = [&](const char* use, const SequencePlan& plan, bool is_large) {
-    add_sequence_check(catalog, site, id(use), plan, [=](const Site& own) {
-      return std::bind_front(&ViewRun::replay,
-                             std::make_shared<ViewRun>(own, kind, call, is_large));
-    });
-  };
+  const ContainerChecks checks(catalog, site, kind.name.id,
+                               Topic::accessor(kind.name.in_words, uses),
+                               kind.is_real ? "double" : "unsigned", variant);
   SequencePlan plan{{0}, {0}, 32};
-  add("sequence", plan, false);
+  checks.add_sequences<ViewRun>("sequence", plan, kind, next, call);
   if (kind.indices == ViewIndices::of_32_bits) {
     plan.symptom = "wraps-at-32-bits";
     plan.example = {{}, {0, {0, 0, 0, 1}}};
   }
-  if (!kind.is_real) add("past_32_bits", plan, true);
-  add_race_check(catalog, site, id("race"), [=](const Site& own) {
-    return [run = std::make_shared<ViewRun>(own, kind, call, false)](Random& random, Result&) {
-      return run->race(random);
-    };
-  });
+  if (!kind.is_real)
+    checks.add_sequences<ViewRun>("past_32_bits", plan, kind, next, call, /*is_large=*/true);
+  checks.add_race("race", &ViewRun::race, kind, next, call);
+}
+
+Check& add_view_check(Catalog& catalog, const Site& site, const ViewName& name, const char* type,
+                      const char* variant) {
+  return ContainerChecks(catalog, site, name.id, Topic::accessor(name.in_words, {}), type)
+      .add(variant, {});
 }
 
 }  // namespace atomicheck::detail::containers

@@ -19,10 +19,6 @@ enum class ViewIndices : std::uint8_t {
 struct ViewName {
   const char* id;
   const char* in_words;
-
-  Container container(const std::vector<Op>& uses = {}) const {
-    return {id, Topic::accessor(in_words, uses)};
-  }
 };
 
 inline constexpr ViewName atomic_view_name{"atomic_view", "an atomic View"};
@@ -55,6 +51,10 @@ using CallElements = void (*)(void* data, const ViewShape& shape, ElementCall* c
                               Launch launch);
 
 void add_view_checks(Catalog& catalog, const Site& site, const ViewKind& kind, const char* variant,
-                     CallElements call);
+                     NextValue next, CallElements call);
+
+// One that makes no calls, and as yet has nothing to run.
+Check& add_view_check(Catalog& catalog, const Site& site, const ViewName& name, const char* type,
+                      const char* variant);
 
 }  // namespace atomicheck::detail::containers

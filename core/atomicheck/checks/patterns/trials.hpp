@@ -5,10 +5,10 @@
 
 #include <algorithm>
 #include <numeric>
-#include <sstream>
 #include <string>
 #include <vector>
 
+#include "atomicheck/checks/containers/transcript.hpp"
 #include "atomicheck/checks/patterns/accumulate.hpp"
 #include "atomicheck/checks/patterns/claim.hpp"
 #include "atomicheck/checks/patterns/link.hpp"
@@ -192,10 +192,7 @@ class Trials {
                              const std::vector<T>& wanted) {
     const auto [is, should_be] = std::mismatch(got.begin(), got.end(), wanted.begin());
     if (is == got.end()) return {};
-    std::ostringstream text;
-    text.precision(17);
-    text << what << ' ' << is - got.begin() << " is " << *is << ", expected " << *should_be;
-    return text.str();
+    return containers::text(what, ' ', is - got.begin(), " is ", *is, ", expected ", *should_be);
   }
 
   int size_;

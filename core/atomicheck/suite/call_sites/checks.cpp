@@ -12,7 +12,6 @@
 #include "atomicheck/checks/call_sites/kernel/uniform.hpp"
 #include "atomicheck/checks/call_sites/kernel/view_operators.hpp"
 #include "atomicheck/checks/call_sites/kernel/wait.hpp"
-#include "atomicheck/suite/call_sites/constants.hpp"
 #include "atomicheck/suite/catalog.hpp"
 
 namespace atomicheck::detail {
@@ -84,7 +83,6 @@ void add_lists(Catalog& catalog) {
 
 void add_call_site_checks(Catalog& catalog) {
   using namespace call_sites;
-  add_constant_checks(catalog);
   add_lists<Uniforms, Waits,
             Join<Aliases, Reassignments, Volatile, OlderNames, List<Overflow<int>>>, OtherOperands,
             ViewOperators, Stacks, ReadOnlys>(catalog);

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "atomicheck/suite/call_sites/constants.hpp"
 #include "atomicheck/checks/call_sites/kernel/single_calls.hpp"
+#include "atomicheck/suite/catalog.hpp"
 
-namespace atomicheck::detail::call_sites {
-namespace {
+namespace atomicheck::detail {
+namespace call_sites {
 
 template <class T>
 using NarrowSites =
@@ -26,10 +26,11 @@ void add_constants(Catalog& catalog) {
 #endif
 }
 
-}  // namespace
+}  // namespace call_sites
 
 void add_constant_checks(Catalog& catalog) {
-  for_each_space([&](auto space) { add_constants<typename decltype(space)::type>(catalog); });
+  for_each_space(
+      [&](auto space) { call_sites::add_constants<typename decltype(space)::type>(catalog); });
 }
 
-}  // namespace atomicheck::detail::call_sites
+}  // namespace atomicheck::detail
