@@ -21,7 +21,7 @@ struct Simulation {
   std::vector<std::uint32_t> order;
 };
 
-// Performs the steps atomically in a random interleaving. ScriptCall `lost` stores nothing.
+// Performs the steps atomically in a random interleaving. The step `lost` stores nothing.
 Simulation simulate(const Script& script, Random random, std::uint32_t lost = UINT32_MAX) {
   const TypeModel& type = *script.type;
   Simulation simulation{{script.operands, script.image}, {}};

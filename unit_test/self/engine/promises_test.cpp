@@ -4,7 +4,7 @@
 
 #include <gmock/gmock.h>
 
-#include "atomicheck/checks/calls/promised.hpp"
+#include "atomicheck/checks/calls/families.hpp"
 #include "atomicheck/engine/plan/plan.hpp"
 #include "atomicheck/hardware/memory_promises.hpp"
 #include "unit_test/self/engine/fake_space.hpp"

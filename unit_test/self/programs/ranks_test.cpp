@@ -2,18 +2,12 @@
 
 // Two real ranks under mpirun.
 
-#include <gmock/gmock.h>
-
 #include <set>
 
-#include "unit_test/self/program.hpp"
+#include "unit_test/self/programs/atomicheck_program.hpp"
 
 namespace atomicheck::testing {
 namespace {
-
-using ::testing::ContainsRegex;
-using ::testing::HasSubstr;
-using ::testing::Not;
 
 // Runs the shell command on each rank, with $r as the rank and the given words as $0, $1 and so on.
 // It ends well whatever the rank did, or mpirun would stop the other.

@@ -2,27 +2,20 @@
 
 // Failures, hangs, crashes and interruptions, with planted faults as their cause.
 
-#include <gmock/gmock.h>
-
 #include <csignal>
+#include <map>
 
-#include "unit_test/self/program.hpp"
+#include "unit_test/self/programs/atomicheck_program.hpp"
 
 namespace atomicheck::testing {
 namespace {
-
-using ::testing::ContainsRegex;
-using ::testing::HasSubstr;
 
 const std::string planted = program("atomicheck-planted");
 
 std::map<std::string, std::string> symptoms_by_subject(const nlohmann::json& results) {
   std::map<std::string, std::string> symptoms;
   for (const auto& check : results.at("checks")) {
-    std::istringstream id(check.at("id").get<std::string>());
-    std::string subject;
-    for (int part = 0; part < 3; ++part) std::getline(id, subject, '/');
-    symptoms[subject] = check.value("symptom", check.at("outcome").get<std::string>());
+    symptoms[check.at("subject")] = check.value("symptom", check.at("outcome").get<std::string>());
   }
   return symptoms;
 }
@@ -33,7 +26,7 @@ TEST(Supervisor, AFailureNamesItsValuesAndReplays) {
   EXPECT_THAT(first.output,
               HasSubstr("Kokkos::atomic_min(&cell, -3) with cell = 5\n"
                         "  left 5 (0x0000000000000005), expected -3 (0xfffffffffffffffd)"));
-  const std::string id = ATOMICHECK_DEFAULT_SPACE "/values/min_compares_unsigned/min/long_long";
+  const std::string id = space + "/values/min_compares_unsigned/min/long_long";
   EXPECT_THAT(first.output,
               HasSubstr("replay: atomicheck-planted --filter '^" + id + "$' --seed 7"));
 

@@ -32,6 +32,15 @@ void Site::run(std::span<std::byte> data, int threads, Arguments arguments) cons
   space->download(data, copy);
 }
 
+std::vector<RawSlot> Site::run_each(const std::vector<Case>& cases, const TypeModel& type) const {
+  std::vector<RawSlot> slots;
+  slots.reserve(cases.size());
+  for (const auto& [cell, operand, expected] : cases)
+    slots.push_back({{type, cell}, {type, operand}, {type, expected}, {}});
+  run(slots, static_cast<int>(slots.size()));
+  return slots;
+}
+
 NamedCall::NamedCall(std::string own_name, Topic own_topic)
     : name(std::move(own_name)), topic(std::move(own_topic)) {}
 NamedCall::NamedCall(std::string own_name, Op op)

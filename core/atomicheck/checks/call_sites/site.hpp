@@ -9,10 +9,11 @@
 #include <functional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "atomicheck/engine/check.hpp"
 #include "atomicheck/engine/space/space.hpp"
-#include "atomicheck/model/type_model.hpp"
+#include "atomicheck/model/edge_values.hpp"
 
 namespace atomicheck::detail::call_sites {
 
@@ -66,6 +67,8 @@ struct Site {
   void run(std::span<RawSlot> slots, int threads, const Arguments& arguments = {}) const {
     run(std::as_writable_bytes(slots), threads, arguments);
   }
+  // Gives each case a thread and a slot of its own.
+  std::vector<RawSlot> run_each(const std::vector<Case>& cases, const TypeModel& type) const;
 };
 
 // A site's call: its name in ids, and what it is.

@@ -3,6 +3,7 @@
 
 // Each function adds a family's checks of the target's calls to the catalog, and runs nothing.
 
+#include <functional>
 #include <string>
 
 #include "atomicheck/engine/check.hpp"
@@ -63,5 +64,11 @@ Result check_values_and_contention(const Target& target, Call call, const Effort
                                    Random& random);
 // A short race of one call on one cell, judged by its history and by how often the sides meet.
 Result check_two_sides(Target target, Call call, const Effort& effort, Random& random);
+
+using CheckBody = std::function<Result(const Target&, Call, const Effort&, Random&)>;
+
+// Runs one of those on the target's kind of memory, with no rival that is not promised there.
+Result check_as_promised(const Target& target, Call call, const Effort& effort, Random& random,
+                         const CheckBody& check);
 
 }  // namespace atomicheck::detail

@@ -7,7 +7,6 @@
 #include <functional>
 
 #include "atomicheck/checks/calls/families.hpp"
-#include "atomicheck/checks/calls/promised.hpp"
 #include "atomicheck/engine/race.hpp"
 
 namespace atomicheck::detail {

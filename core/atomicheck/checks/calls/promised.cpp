@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "atomicheck/checks/calls/promised.hpp"
+// What a vendor promises is judged. What it does not is observed, in words that warn.
 
 #include <algorithm>
 
+#include "atomicheck/checks/calls/families.hpp"
 #include "atomicheck/engine/cases.hpp"
 #include "atomicheck/engine/plan/plan.hpp"
 #include "atomicheck/hardware/memory_promises.hpp"

@@ -13,6 +13,14 @@ namespace {
 
 constexpr std::size_t most_calls_shown = 6;
 
+std::vector<Expectation> broken_expectations(const Script& script, const Recording& recording) {
+  const OracleArguments oracle =
+      oracle_arguments_of(script, recording.returned.bytes().data(), recording.image.data());
+  std::vector<Expectation> broken = script.expectations;
+  std::erase_if(broken, [&](const Expectation& expectation) { return oracle.holds(expectation); });
+  return broken;
+}
+
 class Explainer {
  public:
   Explainer(const Target& target, const Script& script, const Recording& recording)
@@ -68,21 +76,15 @@ class Explainer {
   }
 
   void explain_expectations() {
-    const OracleArguments oracle =
-        oracle_arguments_of(script_, recording_.returned.bytes().data(), recording_.image.data());
-    const auto is_broken = [&](const Expectation& expectation) {
-      return !oracle.holds(expectation);
-    };
-    const auto broken =
-        std::find_if(script_.expectations.begin(), script_.expectations.end(), is_broken);
-    if (broken == script_.expectations.end()) {
+    const std::vector<Expectation> broken = broken_expectations(script_, recording_);
+    if (broken.empty()) {
       out_ << "the cells changed after the launch had ended";
       return;
     }
-    script_.oracle == Oracle::written ? explain_torn(*broken) : explain_cell(broken->cell);
-    const auto more = std::count_if(broken + 1, script_.expectations.end(), is_broken);
-    if (more > 0)
-      out_ << '\n' << more << " more of " << script_.expectations.size() << " results differ";
+    script_.oracle == Oracle::written ? explain_torn(broken[0]) : explain_cell(broken[0].cell);
+    if (broken.size() > 1)
+      out_ << '\n'
+           << broken.size() - 1 << " more of " << script_.expectations.size() << " results differ";
   }
 
   void explain_torn(const Expectation& expectation) {
@@ -130,15 +132,11 @@ std::string explain(const Target& target, const Script& script, const Recording&
 }
 
 std::vector<Call> suspects(const Script& script, const Recording& recording) {
-  const OracleArguments oracle =
-      oracle_arguments_of(script, recording.returned.bytes().data(), recording.image.data());
-  const auto broken = std::find_if(script.expectations.begin(), script.expectations.end(),
-                                   [&](const Expectation& one) { return !oracle.holds(one); });
-  const bool on_any_cell =
-      broken == script.expectations.end() || script.control == NegativeControl::widened;
+  const std::vector<Expectation> broken = broken_expectations(script, recording);
+  const bool on_any_cell = broken.empty() || script.control == NegativeControl::widened;
   std::vector<Call> calls;
   for (const ScriptCall& step : script.steps) {
-    if (step.idle || (!on_any_cell && step.cell != broken->cell)) continue;
+    if (step.idle || (!on_any_cell && step.cell != broken[0].cell)) continue;
     if (std::find(calls.begin(), calls.end(), step.call) == calls.end()) calls.push_back(step.call);
   }
   return calls;

@@ -10,15 +10,11 @@ namespace {
 
 Result check_aliased(const Site& site, Op op, const TypeModel& type) {
   std::vector<Case> cases;
-  std::vector<RawSlot> slots;
   for (const int cell : {9, 1, 5}) {
-    for (const int plainly_stored : {0, 7, 20}) {
-      const Case inputs{value_of(type, cell), value_of(type, 5), value_of(type, plainly_stored)};
-      cases.push_back(inputs);
-      slots.push_back({{type, inputs.cell}, {type, inputs.operand}, {type, inputs.expected}, {}});
-    }
+    for (const int plainly_stored : {0, 7, 20})
+      cases.push_back({value_of(type, cell), value_of(type, 5), value_of(type, plainly_stored)});
   }
-  site.run(slots, static_cast<int>(slots.size()));
+  const std::vector<RawSlot> slots = site.run_each(cases, type);
 
   Mismatches wrong("misses-plain-store");
   for (std::size_t index = 0; index < cases.size(); ++index) {

@@ -21,14 +21,10 @@ Result check_reports(const Site& site, const TypeModel& type, bool weak) {
   const std::vector<Value> values = cell_values(type);
   const Value desired = value_of(type, 42);
   std::vector<Case> cases;
-  std::vector<RawSlot> slots;
   for (const Value& cell : values) {
-    for (const Value& expected : values) {
-      cases.push_back({cell, desired, expected});
-      slots.push_back({{type, cell}, {type, desired}, {type, expected}, {}});
-    }
+    for (const Value& expected : values) cases.push_back({cell, desired, expected});
   }
-  site.run(slots, static_cast<int>(slots.size()));
+  const std::vector<RawSlot> slots = site.run_each(cases, type);
 
   Mismatches wrong("reports-by-value");
   bool ever_swapped = false;

@@ -8,44 +8,36 @@
 namespace atomicheck::detail::call_sites {
 namespace {
 
-Result check_reassigned(const Site& site, Op op, Use use, const TypeModel& type) {
-  const Call call{op, use == Use::new_value ? Form::op_fetch : Form::fetch_op};
+Result check_reassigned(const Site& site, Call call, Use use, const TypeModel& type) {
   const Value x = value_of(type, 5);
-  const int cells[] = {100, 3, 0};
-  std::vector<RawSlot> slots;
-  for (const int cell : cells) {
-    for (const int condition : {0, 1}) {
-      slots.push_back(
-          {{type, value_of(type, cell)}, {type, x}, {type, value_of(type, condition)}, {}});
-    }
+  std::vector<Case> cases;
+  for (const int cell : {100, 3, 0}) {
+    for (const int condition : {0, 1})
+      cases.push_back({value_of(type, cell), x, value_of(type, condition)});
   }
-  site.run(slots, static_cast<int>(slots.size()));
+  const std::vector<RawSlot> slots = site.run_each(cases, type);
 
   Mismatches wrong("old-value-as-operand");
-  const RawSlot* slot = slots.data();
-  for (const int number : cells) {
-    for (const bool condition : {false, true}) {
-      const Value cell = value_of(type, number);
-      const auto effect_of = [&](const Value& operand) {
-        return condition ? type.effect(call, cell, operand, {}) : Effect<Value>{cell, x};
-      };
-      const auto complaint_if = [&](const Value& stored, const Value& assigned) {
-        return difference("left", type, stored, slot->cell.value()) +
-               difference("made x", type, assigned, slot->returned.value());
-      };
-      const Effect<Value> right = effect_of(x);
-      // The defect. An instruction that adds has used the operand before it is overwritten.
-      const Effect<Value> mistaken = effect_of(cell);
-      wrong.count(
-          complaint_if(op == Op::add ? right.stored : mistaken.stored, mistaken.returned).empty());
-      if (const std::string complaint = complaint_if(right.stored, right.returned);
-          !complaint.empty()) {
-        wrong.add(std::string(condition ? "if (true)" : "if (false)") + " x = " +
-                      spelling_of(op, use, "x") + ", with x = 5 and cell = " + type.text(cell),
-                  complaint);
-      }
-      ++slot;
-    }
+  for (std::size_t index = 0; index < cases.size(); ++index) {
+    const Value& cell = cases[index].cell;
+    const bool condition = !type.same(cases[index].expected, Value());
+    const auto effect_of = [&](const Value& operand) {
+      return condition ? type.effect(call, cell, operand, {}) : Effect<Value>{cell, x};
+    };
+    const auto complaint_if = [&](const Value& stored, const Value& assigned) {
+      return difference("left", type, stored, slots[index].cell.value()) +
+             difference("made x", type, assigned, slots[index].returned.value());
+    };
+    const Effect<Value> right = effect_of(x);
+    // The defect. An instruction that adds has used the operand before it is overwritten.
+    const Effect<Value> mistaken = effect_of(cell);
+    wrong.count(complaint_if(call.op == Op::add ? right.stored : mistaken.stored, mistaken.returned)
+                    .empty());
+    const std::string complaint = complaint_if(right.stored, right.returned);
+    if (complaint.empty()) continue;
+    wrong.add(std::string(condition ? "if (true)" : "if (false)") + " x = " +
+                  spelling_of(call.op, use, "x") + ", with x = 5 and cell = " + type.text(cell),
+              complaint);
   }
   return wrong.result();
 }
@@ -53,10 +45,10 @@ Result check_reassigned(const Site& site, Op op, Use use, const TypeModel& type)
 }  // namespace
 
 void add_reassigned(const Registration& to, Op op, Use use, const TypeModel& type) {
-  to.add("kokkos", Call{op, use == Use::new_value ? Form::op_fetch : Form::fetch_op}, type,
-         "reassigned",
-         [site = to.site, op, use, &type](const Effort& /*effort*/, Random& /*random*/) {
-           return check_reassigned(site, op, use, type);
+  const Call call{op, use == Use::new_value ? Form::op_fetch : Form::fetch_op};
+  to.add("kokkos", call, type, "reassigned",
+         [site = to.site, call, use, &type](const Effort& /*effort*/, Random& /*random*/) {
+           return check_reassigned(site, call, use, type);
          });
 }
 

@@ -4,6 +4,7 @@
 // Kokkos's functions, chosen at compile time, so that nothing stands between a site and its call.
 
 #include "atomicheck/checks/call_sites/kernel/launch.hpp"
+#include "atomicheck/subject/kokkos_functions.hpp"
 
 namespace atomicheck::detail::call_sites {
 
@@ -14,9 +15,8 @@ template <Op op>
 constexpr unsigned find_forms() {
   if (op == Op::store) return use_set<Use::none>;
   if (is_one_of<op, Op::load, Op::exchange, Op::compare_exchange>) return use_set<Use::old_value>;
-  const bool came_late = is_one_of<op, Op::mod, Op::bit_xor, Op::nand, Op::lshift, Op::rshift>;
-  return came_late && KOKKOS_VERSION < 40500 ? use_set<Use::old_value, Use::new_value>
-                                             : three_forms;
+  return KokkosFunctions::has({op, Form::discard}) ? three_forms
+                                                   : use_set<Use::old_value, Use::new_value>;
 }
 
 // The uses that are just one of the operation's functions.
