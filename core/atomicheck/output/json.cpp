@@ -92,7 +92,7 @@ void to_json(Json& json, const CheckSpec& spec) {
     if (!part.empty()) json[key] = part;
   });
   json["operation"] = spec.topic.operation;
-  if (spec.topic.kind == Topic::Kind::call) return;
+  if (spec.topic == Topic::named(spec.topic.operation)) return;
   json["topic"] = topic_kinds.at(static_cast<std::size_t>(spec.topic.kind));
   json["uses"] = spec.topic.uses;
 }

@@ -22,6 +22,7 @@ Topic Topic::of(Call call) {
   const std::string name(name_of(call.op));
   if (call.form != Form::peek && call.op != Op::copy) return named(name);
   const std::string expression = "a View's " + (call.op == Op::copy ? "assign_element" : name);
+  if (call.op == Op::copy) return {Kind::expression, expression, {expression, "store", "load"}};
   return {Kind::expression, expression, {expression, "load"}};
 }
 

@@ -117,7 +117,7 @@ class BinSortRun {
 void add_bin_sort_checks(Catalog& catalog, const Site& site, MakeDriver<BinSortDriver> make) {
   using Run = BinSortRun;
   const ContainerChecks checks(catalog, site, "bin_sort",
-                               Topic::algorithm("BinSort", {Op::add, Op::inc, Op::load}), "int");
+                               Topic::algorithm("BinSort", {Op::add, Op::inc}), "int");
   SequencePlan plan{{Run::create}, {Run::create, Run::sort, Run::sort}, 4};
   checks.add_sequences<Run>("sequence", plan, make);
   plan.kinds.insert(plan.kinds.end(), 2, Run::sort_other_range);

@@ -13,15 +13,21 @@
 namespace atomicheck::detail::containers {
 namespace {
 
-// In the order of KeyedOperation: its name in ids, and its option.
-constexpr std::array<std::array<const char*, 2>, 7> keyed_operations{
-    {{"count", ""},
-     {"sum", ""},
-     {"min", ", minimum"},
-     {"max", ", maximum"},
-     {"or", ", Kokkos::BOr"},
-     {"min_loc", ", Kokkos::MinLoc"},
-     {"reproducible", ", reproducible"}}};
+struct KeyedOperationName {
+  const char* id;
+  const char* option;
+  Op atomic;  // that may update its cells, beside a compare-exchange
+};
+
+// In the order of KeyedOperation.
+constexpr auto keyed_operations =
+    std::to_array<KeyedOperationName>({{"count", "", Op::add},
+                                       {"sum", "", Op::add},
+                                       {"min", ", minimum", Op::min},
+                                       {"max", ", maximum", Op::max},
+                                       {"or", ", Kokkos::BOr", Op::compare_exchange},
+                                       {"min_loc", ", Kokkos::MinLoc", Op::compare_exchange},
+                                       {"reproducible", ", reproducible", Op::add}});
 
 enum class KeyOrder : std::uint8_t { uniform, skewed, sorted, local };
 constexpr std::array key_order_names{"uniform", "skewed", "sorted", "local"};
@@ -251,7 +257,7 @@ class KeyedRun {
                     strides_names.at(std::size_t(problem.strides)));
     transcript.call("reduce_by_key(exec, keys, ",
                     reduction_.operation == KeyedOperation::count ? "ones" : "values", ", cells",
-                    keyed_operations.at(std::size_t(reduction_.operation))[1],
+                    keyed_operations.at(std::size_t(reduction_.operation)).option,
                     problem.own_resources ? ", workspace);" : ");");
     driver_->reduce(keys_.upload(data.keys, 1, problem.strides),
                     values_.upload(data.values, problem.columns, problem.strides),
@@ -272,12 +278,12 @@ class KeyedRun {
 
 void add_keyed_reduction_checks(Catalog& catalog, const Site& site,
                                 const KeyedReduction& reduction) {
-  const ContainerChecks checks(
-      catalog, site,
-      text("reduce_by_key_", keyed_operations.at(std::size_t(reduction.operation))[0]),
-      Topic::algorithm("atomicheck::reduce_by_key",
-                       {Op::add, Op::min, Op::max, Op::compare_exchange}),
-      reduction.type, reduction.has_columns ? "rank_2" : "rank_1");
+  const KeyedOperationName& name = keyed_operations.at(std::size_t(reduction.operation));
+  // A device counts the keys by adding, whatever the operation.
+  const Topic topic =
+      Topic::algorithm("atomicheck::reduce_by_key", {name.atomic, Op::compare_exchange, Op::add});
+  const ContainerChecks checks(catalog, site, text("reduce_by_key_", name.id), topic,
+                               reduction.type, reduction.has_columns ? "rank_2" : "rank_1");
   checks.add_sequences<KeyedRun>("sequence", {{0}, {0}, 2}, reduction);
   checks.add_race("race", &KeyedRun::race, reduction);
 }

@@ -145,8 +145,8 @@ class MemoryPoolRun {
 
 void add_memory_pool_checks(Catalog& catalog, const Site& site, MakeDriver<MemoryPoolDriver> make) {
   using Run = MemoryPoolRun;
-  const Topic topic = Topic::algorithm("MemoryPool", {Op::compare_exchange, Op::bit_or, Op::bit_and,
-                                                      Op::add, Op::sub, Op::load, Op::store});
+  const Topic topic = Topic::algorithm(
+      "MemoryPool", {Op::compare_exchange, Op::bit_or, Op::bit_and, Op::add, Op::sub});
   const ContainerChecks checks(catalog, site, "memory_pool", topic, "bytes");
   SequencePlan plan{{Run::create}, {Run::allocate, Run::allocate, Run::deallocate}, 32};
   checks.add_sequences<Run>("sequence", plan, make);

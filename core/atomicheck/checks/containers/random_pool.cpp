@@ -81,8 +81,7 @@ class RandomPoolRun {
 
 void add_random_pool_checks(Catalog& catalog, const Site& site, const char* generator,
                             MakeDriver<RandomPoolDriver> make) {
-  const Topic topic = Topic::algorithm("the random number pool",
-                                       {Op::compare_exchange, Op::exchange, Op::load, Op::store});
+  const Topic topic = Topic::algorithm("the random number pool", {Op::compare_exchange, Op::store});
   const ContainerChecks checks(catalog, site, "random_pool", topic, generator);
   checks.add_sequences<RandomPoolRun>("sequence", {{0}, {0}}, make);
   checks.add_race("race", &RandomPoolRun::race, make);

@@ -172,10 +172,14 @@ SequencePlan scatter_plan(const ScatterKind& kind, ScatterDefect provoked) {
 void add_scatter_checks(Catalog& catalog, const Site& site, const ScatterKind& kind,
                         MakeDriver<ScatterDriver> make) {
   constexpr std::array operations{"sum", "product", "min", "max"};
-  constexpr std::array reductions{Op::add, Op::mul, Op::min, Op::max};
+  // Kokkos 4 has loops of its own for all but a sum.
+  const std::array<std::vector<Op>, 4> uses{{{Op::add, Op::sub, Op::inc, Op::dec},
+                                             {Op::mul, Op::div, Op::compare_exchange},
+                                             {Op::min, Op::compare_exchange},
+                                             {Op::max, Op::compare_exchange}}};
   const auto which = static_cast<std::size_t>(kind.operation);
   const ContainerChecks checks(catalog, site, text("scatter_view_", operations.at(which)),
-                               scatter_view_topic(reductions.at(which)),
+                               Topic::accessor("ScatterView", uses.at(which)),
                                traits_of(kind.scalar).name,
                                text(kind.duplicated ? "duplicated" : "non_duplicated",
                                     kind.atomic ? "/atomic/" : "/non_atomic/",

@@ -99,9 +99,8 @@ class TokenRun {
 void add_token_checks(Catalog& catalog, const Site& site, TokenKind kind,
                       MakeDriver<TokenDriver> make) {
   constexpr std::array kinds{"global", "instance", "bounded", "team"};
-  const Topic topic =
-      Topic::algorithm("UniqueToken", {Op::compare_exchange, Op::exchange, Op::bit_or, Op::bit_and,
-                                       Op::add, Op::sub, Op::load, Op::store});
+  const Topic topic = Topic::algorithm("UniqueToken", {Op::compare_exchange, Op::exchange,
+                                                       Op::bit_or, Op::bit_and, Op::add, Op::sub});
   const ContainerChecks checks(catalog, site, "unique_token", topic, "int",
                                kinds.at(static_cast<std::size_t>(kind)));
   checks.add_race("race", &TokenRun::race, kind, make);

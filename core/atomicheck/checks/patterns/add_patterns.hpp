@@ -39,17 +39,19 @@ void add_patterns(Catalog& catalog, const char* subject) {
       return repeat_trial<Execution>(trial, effort, random);
     };
   };
-  const auto add_idiom = [&](const std::string& name, const std::vector<Op>& uses, const char* type,
+  const auto add_idiom = [&](const std::string& name, Op op, const char* type,
                              std::function<std::string(Own&)> trial) {
-    add(name, Topic::algorithm("the pattern " + name, uses), type, std::move(trial));
+    add(name, Topic::algorithm("the pattern " + name, {op}), type, std::move(trial));
   };
   const auto add_modes = [&]<class Reduction>(const std::string& name, Op op, Reduction /*tag*/) {
-    const Topic topic = containers::scatter_view_topic(op);
+    // Kokkos 4 has loops of its own for all but a sum.
+    const Topic topic =
+        Topic::accessor("ScatterView", {op, op == Op::add ? op : Op::compare_exchange});
     add(name, topic, "double",
         &Own::template scatter_view<Reduction, ke::ScatterNonDuplicated, ke::ScatterAtomic>,
         "atomic");
     if constexpr (runs_on_host<Execution>) {
-      add(name, topic, "double",
+      add(name, Topic::accessor("ScatterView", {}), "double",
           &Own::template scatter_view<Reduction, ke::ScatterDuplicated, ke::ScatterNonAtomic>,
           "duplicated");
       add(name, topic, "double",
@@ -63,20 +65,16 @@ void add_patterns(Catalog& catalog, const char* subject) {
   add_modes("scatter_view_product", Op::mul, ke::ScatterProd());
   add_modes("scatter_view_min", Op::min, ke::ScatterMin());
   add_modes("scatter_view_max", Op::max, ke::ScatterMax());
-  add_idiom("transposed_product", {Op::add, Op::load}, "double", &Own::transposed_product);
-  add_idiom("arg_min", {Op::min, Op::load}, "unsigned_long", &Own::arg_min);
-  add_idiom("claim_slots", {Op::add, Op::inc}, "int", &Own::bins);
-  add_idiom("hash_insertion", {Op::compare_exchange, Op::add, Op::inc, Op::load}, "int",
-            &Own::hash_insertion);
+  add_idiom("transposed_product", Op::add, "double", &Own::transposed_product);
+  add_idiom("arg_min", Op::min, "unsigned_long", &Own::arg_min);
+  add_idiom("claim_slots", Op::add, "int", &Own::bins);
+  add_idiom("hash_insertion", Op::compare_exchange, "int", &Own::hash_insertion);
   add("unordered_map", containers::map_topic(), "int",
       [](Own& own) { return own.first_of_each_key(true); });
   add("bitset", containers::bitset_topic(), "unsigned",
       [](Own& own) { return own.first_of_each_key(false); });
-  add_idiom("union_find", {Op::compare_exchange, Op::min, Op::load, Op::store}, "int",
-            &Own::union_find);
-  add_idiom("tree_build",
-            {Op::compare_exchange, Op::exchange, Op::add, Op::inc, Op::load, Op::store}, "int",
-            &Own::tree_build);
+  add_idiom("union_find", Op::compare_exchange, "int", &Own::union_find);
+  add_idiom("tree_build", Op::add, "int", &Own::tree_build);
 }
 
 }  // namespace atomicheck::detail::patterns

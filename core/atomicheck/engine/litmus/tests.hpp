@@ -115,7 +115,7 @@ struct ReleaseSequence {
   }
   static constexpr bool forbidden(Seen seen) { return seen[0] == 2 && seen[1] == 0; }
   static constexpr LitmusTest test{"release_sequence", 3,      paired, {"flag", "data"}, false,
-                                   forbidden,          Op::add};
+                                   forbidden,          Op::inc};
 };
 
 // A thread may give up, since nobody promises that the holder runs meanwhile.

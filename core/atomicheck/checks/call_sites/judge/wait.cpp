@@ -100,6 +100,9 @@ void add_wait(const Registration& to, const Wait& wait, const TypeModel& type) {
           ? to.add(wait.subject, wait.call, type, "wait", run)
           : to.add(wait.subject, {wait.handover, Topic::order(by_fences, {wait.call.op})}, type,
                    "handover", run);
+  // The partner sets the flag by a store.
+  Names& uses = check.spec.topic.uses;
+  if (!is_among("store", uses)) uses.insert(uses.begin(), "store");
   check.concurrent = !can_trip && why_no_race.empty();
   if (!can_trip) check.skip_reason = why_no_race;
 }
