@@ -34,6 +34,9 @@ void add_in_space(Rows& rows, const char* name, const std::optional<UserProblem>
                                       std::integer_sequence<int, fetch_add_call.number()>());
   }
   add_cost<Execution, KokkosFunctions, T>(rows, "kokkos", name, calls_where<KokkosCalls<T>>());
+  using OnlyInDesul = decltype(calls_where<DesulCalls<T>>());
+  if constexpr (OnlyInDesul::size() > 0)
+    add_cost<Execution, DesulExtras, T>(rows, "desul", name, OnlyInDesul());
   if constexpr (std::is_same_v<T, int> || std::is_same_v<T, double>) {
     add_ordered_costs<Execution, T, Order::acquire, Order::release, Order::acq_rel, Order::seq_cst>(
         rows, name);

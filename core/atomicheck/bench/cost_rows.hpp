@@ -14,6 +14,7 @@
 #include "atomicheck/bench/operations.hpp"
 #include "atomicheck/bench/row.hpp"
 #include "atomicheck/model/arithmetic.hpp"
+#include "atomicheck/subject/desul_extras.hpp"
 #include "atomicheck/subject/desul_ordered.hpp"
 #include "atomicheck/subject/kokkos_functions.hpp"
 
@@ -180,6 +181,14 @@ struct KokkosCalls {
     return is_access(call) ||
            (is_kokkos_update(call.op) && applies_to(call.op, Components<T>::kind) &&
             KokkosFunctions::has(call));
+  }
+};
+
+template <class T>
+struct DesulCalls {
+  static constexpr bool has(Call call) {
+    return call.form == Form::fetch_op &&
+           DesulExtras::has(call.op, Components<T>::kind, is_signed<T>);
   }
 };
 

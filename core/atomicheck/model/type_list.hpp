@@ -59,6 +59,15 @@ inline constexpr std::tuple type_list{
 #undef ATOMICHECK_TYPE
 }  // namespace use
 
+// The programs that never see Kokkos take a row's word for its kind and its bits.
+#define ATOMICHECK_TYPE(NAME, KIND, BITS, PROPERTIES, ...)                                         \
+  static_assert(                                                                                   \
+      Components<__VA_ARGS__>::kind == Kind::KIND &&                                               \
+          (sizeof(long) < 8 || (BITS) == (is_integer<__VA_ARGS__> ? 8 * sizeof(__VA_ARGS__) : 0)), \
+      "types.inc has the wrong kind or bits for " #NAME);
+#include "atomicheck/model/types.inc"  // NOLINT(readability-duplicate-include)
+#undef ATOMICHECK_TYPE
+
 using use::type_list;
 inline constexpr int type_count = std::tuple_size_v<decltype(type_list)>;
 

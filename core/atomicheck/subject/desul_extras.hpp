@@ -15,13 +15,19 @@ namespace atomicheck::detail {
 struct DesulExtras {
   static constexpr const char* name = "desul";
 
+  static constexpr bool has(Op op, Kind kind, bool has_sign) {
+    return operation(op).layer == Layer::desul && applies_to(op, kind) &&
+           !(has_sign && operation(op).operands == Operands::wrap_limit);
+  }
+
   static std::vector<ApiCall> api(const TypeModel& type) {
     const auto api_call = [](Call call) {
       return function_call(call, "desul::atomic_", ", relaxed, device");
     };
     std::vector<ApiCall> api{api_call(compare_exchange_strong_call)};
-    if (type.kind != Kind::integer || type.component.is_signed) return api;
-    for (const Op op : {Op::inc_mod, Op::dec_mod}) {
+    for (int index = 0; index < op_count; ++index) {
+      const auto op = static_cast<Op>(index);
+      if (!has(op, type.kind, type.component.is_signed)) continue;
       for (const Form form : {Form::discard, Form::fetch_op, Form::op_fetch}) {
         api.push_back(api_call({op, form}));
         if (form != Form::fetch_op && !has_every_form<unsigned>) {

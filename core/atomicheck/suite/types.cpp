@@ -125,7 +125,8 @@ struct Instantiation {
 
 template <int Share>
 void add_share_of_types(std::map<int, ChecksOfType>& checks_by_row) {
-  constexpr unsigned checked = use::kokkos | use::ordered | use::native;
+  constexpr unsigned checked =
+      use::calls | use::desul | use::ordered | use::two_sided | use::native;
   for_each_type<checked, Share, ATOMICHECK_SHARES>([&]<class Row>(Row /*row*/) {
     for_each_space([&]<class Execution>(std::type_identity<Execution>) {
       if constexpr (is_chosen(Row().name) && has_type<Execution, Row>) {
