@@ -6,97 +6,73 @@
 
 #include <Kokkos_Core.hpp>
 #include <cstring>
+#include <type_traits>
+#include <utility>
 
 #include "runtime.hpp"
 #include "spaces.hpp"
 
 namespace atomicheck::race {
 
-// A tool that the user loads is still called. `Own` is a type with the checker's callback.
-template <auto slot, class Own>
-struct Callback;
+using Events = Kokkos::Tools::Experimental::EventSet;
+using SpaceHandle = Kokkos_Profiling_SpaceHandle;
 
-template <class Own, class... Arguments,
-          void (*Kokkos::Tools::Experimental::EventSet::*slot)(Arguments...)>
-struct Callback<slot, Own> {
-  static inline void (*tool)(Arguments...) = nullptr;
-
-  static void call(Arguments... arguments) {
+// Puts `own` into a slot. A tool that the user has loaded there is still called.
+template <auto slot, auto own>
+void install(Events& events) {
+  using Callback = std::remove_reference_t<decltype(events.*slot)>;
+  static Callback tool = nullptr;
+  const Callback both = [](auto... arguments) {
     if (tool != nullptr) tool(arguments...);
-    Own::call(arguments...);
-  }
+    own(arguments...);
+  };
+  if (events.*slot != both) tool = std::exchange(events.*slot, both);
+}
 
-  static void install(Kokkos::Tools::Experimental::EventSet& events) {
-    if (events.*slot == call) return;
-    tool = events.*slot;
-    events.*slot = call;
-  }
-};
+inline void on_launch(const char* label, std::uint32_t, std::uint64_t*) { launch_announced(label); }
+inline void on_launch_end(std::uint64_t) { launch_ended(); }
 
-struct OnLaunch {
-  static void call(const char* label, std::uint32_t, std::uint64_t*) { launch_announced(label); }
-};
+// For a View, Kokkos gives the address of its header and the size of its data.
+inline void on_allocation(SpaceHandle, const char* label, const void* header, std::uint64_t size) {
+  allocated(label, header, size);
+}
 
-struct OnLaunchEnd {
-  static void call(std::uint64_t) { launch_ended(); }
-};
+inline void on_deallocation(SpaceHandle, const char*, const void* header, std::uint64_t size) {
+  deallocated(header, size);
+}
 
-struct OnAllocation {
-  // For a View, Kokkos gives the address of its header and the size of its data.
-  static void call(Kokkos_Profiling_SpaceHandle, const char* label, const void* header,
-                   std::uint64_t size) {
-    allocated(label, header, size);
-  }
-};
-
-struct OnDeallocation {
-  static void call(Kokkos_Profiling_SpaceHandle, const char*, const void* header,
-                   std::uint64_t size) {
-    deallocated(header, size);
-  }
-};
-
-struct OnCopy {
-  static void call(Kokkos_Profiling_SpaceHandle, const char*, const void* to,
-                   Kokkos_Profiling_SpaceHandle, const char*, const void* from, std::uint64_t) {
-    copy_began(to, from);
-  }
-};
-
-struct OnCopyEnd {
-  static void call() { copy_ended(); }
-};
+inline void on_copy(SpaceHandle, const char*, const void* to, SpaceHandle, const char*,
+                    const void* from, std::uint64_t) {
+  copy_began(to, from);
+}
 
 // The instance whose fence is running, where that is known.
 inline thread_local const void* fencing_instance = nullptr;
 
-struct OnFence {
-  static void call(const char* name, std::uint32_t device, std::uint64_t*) {
-    using Kokkos::Tools::Experimental::DeviceType;
-    // Kokkos fences around each launch when it has a tool, and only then.
-    if (std::strstr(name, "Kokkos Profile Tool Fence") != nullptr) return;
-    const DeviceType type = Kokkos::Tools::Experimental::identifier_from_devid(device).type;
-    fenced({type == DeviceType::OpenMP   ? "openmp"
-            : type == DeviceType::Serial ? "serial"
-                                         : "threads",
-            fencing_instance});
-  }
-};
+inline void on_fence(const char* name, std::uint32_t device, std::uint64_t*) {
+  using Kokkos::Tools::Experimental::DeviceType;
+  // Kokkos fences around each launch when it has a tool, and only then.
+  if (std::strstr(name, "Kokkos Profile Tool Fence") != nullptr) return;
+  const DeviceType type = Kokkos::Tools::Experimental::identifier_from_devid(device).type;
+  fenced({type == DeviceType::OpenMP   ? "openmp"
+          : type == DeviceType::Serial ? "serial"
+                                       : "threads",
+          fencing_instance});
+}
 
 inline void install_callbacks() {
-  using Events = Kokkos::Tools::Experimental::EventSet;
   Events events = Kokkos::Tools::Experimental::get_callbacks();
-  Callback<&Events::begin_parallel_for, OnLaunch>::install(events);
-  Callback<&Events::begin_parallel_reduce, OnLaunch>::install(events);
-  Callback<&Events::begin_parallel_scan, OnLaunch>::install(events);
-  Callback<&Events::end_parallel_for, OnLaunchEnd>::install(events);
-  Callback<&Events::end_parallel_reduce, OnLaunchEnd>::install(events);
-  Callback<&Events::end_parallel_scan, OnLaunchEnd>::install(events);
-  Callback<&Events::allocate_data, OnAllocation>::install(events);
-  Callback<&Events::deallocate_data, OnDeallocation>::install(events);
-  Callback<&Events::begin_deep_copy, OnCopy>::install(events);
-  Callback<&Events::end_deep_copy, OnCopyEnd>::install(events);
-  Callback<&Events::begin_fence, OnFence>::install(events);
+  install<&Events::begin_parallel_for, on_launch>(events);
+  install<&Events::begin_parallel_reduce, on_launch>(events);
+  install<&Events::begin_parallel_scan, on_launch>(events);
+  install<&Events::end_parallel_for, on_launch_end>(events);
+  install<&Events::end_parallel_reduce, on_launch_end>(events);
+  install<&Events::end_parallel_scan, on_launch_end>(events);
+  install<&Events::allocate_data, on_allocation>(events);
+  install<&Events::deallocate_data, on_deallocation>(events);
+  install<&Events::begin_deep_copy, on_copy>(events);
+  install<&Events::end_deep_copy, copy_ended>(events);
+  install<&Events::begin_fence, on_fence>(events);
   Kokkos::Tools::Experimental::set_callbacks(events);
 }
 
