@@ -1,22 +1,18 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 // Runs the launch of check_kernel in a child process. Neither its writes nor its findings reach the
-// application, which gets an answer through a pipe.
+// application, which gets an answer through a socket.
 
 #include "atomicheck/user/kernel/rehearsal.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/time.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <cerrno>
 #include <csignal>
 #include <cstring>
-#include <system_error>
 
+#include "atomicheck/support/signals.hpp"
 #include "race/launch/launch.hpp"
 #include "race/launch/trial.hpp"
 #include "race/launch/update_counts.hpp"
@@ -27,66 +23,30 @@
 namespace atomicheck::race {
 namespace {
 
-// One end of the pipe. The same calls write an answer in the child, and read it in the caller.
-class AnswerPipe {
- public:
-  AnswerPipe(int file, bool is_child) : file_(file), is_child_(is_child) {}
-
-  // Returns false if it broke off.
-  bool pass(Rehearsed& answer, const Rehearsal& rehearsal) {
-    pass_value(answer.end);
-    pass_items(answer.why);
-    pass_value(answer.iterations);
-    pass_value(answer.writes);
-    pass_items(answer.hottest);
-    pass_size(answer.findings);
-    for (Rehearsed::Finding& finding : answer.findings) {
-      pass_items(finding.rule);
-      pass_items(finding.text);
-    }
-    for (const auto& [from, to] : rehearsal.copies) {
-      if (answer.end == Rehearsed::End::finished)
-        pass_bytes(is_child_ ? from.data() : to, from.size());
-    }
-    return is_whole_;
-  }
-
- private:
-  void pass_bytes(void* data, std::size_t size) {
-    for (auto* at = static_cast<char*>(data); size > 0 && is_whole_;) {
-      const ssize_t count = is_child_ ? ::write(file_, at, size) : ::read(file_, at, size);
-      is_whole_ = count > 0 || (count < 0 && errno == EINTR);
-      at += std::max<ssize_t>(count, 0);
-      size -= std::max<ssize_t>(count, 0);
-    }
-  }
-
-  template <class T>
-  void pass_value(T& value) {
-    pass_bytes(&value, sizeof value);
-  }
-
-  template <class Items>
-  void pass_size(Items& items) {
+// The same calls send an answer in the child, and receive it in the caller. False if it broke off.
+bool transfer(const detail::ChildProcess& process, Rehearsed& answer, const Rehearsal& rehearsal) {
+  const auto size_of = [&](auto& items) {
     std::size_t size = items.size();
-    pass_value(size);
-    items.resize(is_whole_ ? size : 0);
-  }
-
-  template <class Items>
-  void pass_items(Items& items) {
-    pass_size(items);
-    pass_bytes(items.data(), items.size() * sizeof items[0]);
-  }
-
-  int file_;
-  bool is_child_;
-  bool is_whole_ = true;
-};
+    if (!process.transfer(size)) return false;
+    items.resize(size);
+    return true;
+  };
+  const auto all_of = [&](auto& items) {
+    return size_of(items) && process.transfer(items.data(), items.size() * sizeof items[0]);
+  };
+  bool is_whole = process.transfer(answer.end) && all_of(answer.why) &&
+                  process.transfer(answer.iterations) && process.transfer(answer.writes) &&
+                  all_of(answer.hottest) && size_of(answer.findings);
+  for (auto& [rule, text] : answer.findings) is_whole = is_whole && all_of(rule) && all_of(text);
+  if (answer.end != Rehearsed::End::finished) return is_whole;
+  for (const auto& [from, to] : rehearsal.copies)
+    is_whole = is_whole && process.transfer(process.is_child() ? from.data() : to, from.size());
+  return is_whole;
+}
 
 struct {
   const Rehearsal* rehearsal = nullptr;
-  int pipe = -1;
+  const detail::ChildProcess* process = nullptr;
   const RangeLaunch* range = nullptr;
   const TeamLaunch* team = nullptr;
   UpdateCounts* counts = nullptr;
@@ -95,17 +55,11 @@ struct {
   int late_ticks = 0;
 } rehearsing;
 
-void set_timer(double seconds) {
-  const auto microseconds = static_cast<std::int64_t>(1e6 * std::clamp(seconds, 1e-6, 1e8)) + 1;
-  const itimerval timer{{0, 2000}, {microseconds / 1'000'000, microseconds % 1'000'000}};
-  setitimer(ITIMER_REAL, &timer, nullptr);
-}
-
 // From a signal handler this is not safe, but a child that hangs in it is ended by the timer.
 [[noreturn]] void end_rehearsal(Rehearsed::End end, const std::string& why = {},
                                 bool has_findings = true) {
   mode = Mode::idle;
-  set_timer(600);
+  detail::set_timer(ITIMER_REAL, 600);
   std::signal(SIGALRM, SIG_DFL);
   Rehearsed answer{end, why, rehearsing.iterations, rehearsing.writes, {}, {}};
   if (has_findings && !rehearsing.rehearsal->order) {
@@ -113,12 +67,12 @@ void set_timer(double seconds) {
       answer.findings.push_back({finding.rule, finding.text});
     answer.hottest = rehearsing.counts->hottest();
   }
-  AnswerPipe(rehearsing.pipe, true).pass(answer, *rehearsing.rehearsal);
+  transfer(*rehearsing.process, answer, *rehearsing.rehearsal);
   _exit(0);
 }
 
 // It waits for a tick in the kernel's own code, where the checker's records are in order.
-void on_tick(int /*signal*/) {
+void on_tick(int /*signal*/, siginfo_t* /*details*/, void* /*context*/) {
   const bool is_in_kernel = mode == Mode::kernel;
   if (is_in_kernel || rehearsing.rehearsal->order || ++rehearsing.late_ticks == 500)
     end_rehearsal(Rehearsed::End::out_of_time, {}, is_in_kernel);
@@ -132,25 +86,6 @@ void on_crash(int signal, siginfo_t* details, void* /*context*/) {
   }
   end_rehearsal(Rehearsed::End::crashed,
                 fmt::format("the kernel was ended by signal {} ({})", signal, strsignal(signal)));
-}
-
-void catch_ends() {
-  constexpr std::size_t stack_size = 1 << 20;
-  const stack_t stack{new char[stack_size], 0, stack_size};
-  sigaltstack(&stack, nullptr);
-  struct sigaction action {};
-  action.sa_sigaction = on_crash;
-  action.sa_flags = SA_ONSTACK | SA_SIGINFO | SA_RESETHAND;
-  sigaddset(&action.sa_mask, SIGALRM);
-  for (const int signal : {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGTRAP})
-    sigaction(signal, &action, nullptr);
-  for (const int signal : {SIGTERM, SIGINT, SIGHUP, SIGCHLD}) std::signal(signal, SIG_DFL);
-  action = {};
-  action.sa_handler = on_tick;
-  action.sa_flags = SA_RESTART;
-  sigaction(SIGALRM, &action, nullptr);
-  sigprocmask(SIG_SETMASK, &action.sa_mask, nullptr);
-  set_timer(rehearsing.rehearsal->seconds);
 }
 
 // The caller asks whether iterations can race, so those on Serial count as parallel too.
@@ -205,10 +140,11 @@ void note_rehearsed_write(Address address, std::size_t size) {
   if (!rehearsing.rehearsal->order) rehearsing.counts->add(address, size, actors.index());
 }
 
-[[noreturn]] void rehearse_in_child(const Rehearsal& rehearsal, int pipe) {
+[[noreturn]] void rehearse_in_child(const Rehearsal& rehearsal,
+                                    const detail::ChildProcess& process) {
   mode = Mode::idle;
   rehearsing.rehearsal = &rehearsal;
-  rehearsing.pipe = pipe;
+  rehearsing.process = &process;
   try {
     // Its owner is the caller's thread, which has another id here.
     unfinished = {};
@@ -217,8 +153,12 @@ void note_rehearsed_write(Address address, std::size_t size) {
     rehearsing.counts = new UpdateCounts(rehearsal.counted);
     overrides = {rehearse_range, rehearse_teams, note_rehearsed_write,
                  [] { end_rehearsal(Rehearsed::End::stuck); }};
-    trial::cut_off(pipe);
-    catch_ends();
+    trial::cut_off(process);
+    std::signal(SIGCHLD, SIG_DFL);
+    static const detail::SignalGuard crashes({SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGTRAP},
+                                             on_crash, SA_ONSTACK | SA_RESETHAND);
+    static const detail::SignalGuard ticks({SIGALRM}, on_tick, SA_RESTART | SA_NODEFER);
+    detail::set_timer(ITIMER_REAL, rehearsal.seconds, 2000);
     rehearsal.launch();
   } catch (const std::exception& error) {
     end_rehearsal(Rehearsed::End::not_checked, std::string("the launch threw: ") + error.what(),
@@ -238,21 +178,10 @@ void note_rehearsed_write(Address address, std::size_t size) {
 Rehearsed rehearse(const Rehearsal& rehearsal) {
   const std::lock_guard lock(checker_mutex);
   has_rehearsed = true;
-  int ends[2];
-  if (pipe2(ends, O_CLOEXEC) != 0)
-    throw std::system_error(errno, std::generic_category(), "atomicheck: cannot make a pipe");
-  const pid_t process = fork();
-  if (process == 0) rehearse_in_child(rehearsal, ends[1]);
-  const int error = errno;
-  close(ends[1]);
+  const detail::ChildProcess process;
+  if (process.is_child()) rehearse_in_child(rehearsal, process);
   Rehearsed answer;
-  const bool is_whole = AnswerPipe(ends[0], false).pass(answer, rehearsal);
-  close(ends[0]);
-  if (process < 0)
-    throw std::system_error(error, std::generic_category(), "atomicheck: cannot fork");
-  while (waitpid(process, nullptr, 0) < 0 && errno == EINTR) {
-  }
-  if (is_whole) return answer;
+  if (transfer(process, answer, rehearsal)) return answer;
   answer = {};
   answer.why = "its process ended without an answer: it called exit, or ran out of memory";
   return answer;

@@ -4,26 +4,24 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/uio.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <bit>
 #include <cerrno>
 #include <cmath>
-#include <csignal>
-#include <cstdio>
 #include <cstring>
 #include <ctime>
 #include <filesystem>
 #include <fstream>
 #include <memory>
+#include <system_error>
 #include <vector>
 
+#include "atomicheck/support/mappings.hpp"
+#include "atomicheck/support/signals.hpp"
 #include "race/launch/state.hpp"
 #include "race/memory/allocations.hpp"
 #include "race/memory/arena.hpp"
@@ -37,44 +35,20 @@ namespace {
 // NOLINTBEGIN(performance-no-int-to-ptr)
 
 struct {
-  std::FILE* pipe = nullptr;
+  const detail::ChildProcess* process = nullptr;
   Step first_step = 0;
   Summary summary;
 } child;
 
-void close_files_but(int kept) {
-  std::vector<int> files;
-  for (const auto& file : std::filesystem::directory_iterator("/proc/self/fd"))
-    files.push_back(std::stoi(file.path().filename()));
-  const int nothing = open("/dev/null", O_RDWR);
-  for (const int file : files) {
-    if (file != kept) dup2(nothing, file);
-  }
-}
-
-void protect_shared_memory() {
-  std::ifstream maps("/proc/self/maps");
-  for (std::string line; std::getline(maps, line);) {
-    std::size_t length = 0;
-    const Address from = std::stoull(line, &length, 16);
-    const Address to = std::stoull(line.substr(length + 1), nullptr, 16);
-    const std::string rights = line.substr(line.find(' ') + 1, 4);
-    if (rights[1] == 'w' && rights[3] == 's')
-      mprotect(reinterpret_cast<void*>(from), to - from, PROT_READ);
-  }
-}
-
-void isolate(int pipe, const Outcome* like) try {
+void isolate(const Outcome* like) try {
   is_child = true;
-  for (const int signal : {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGTRAP, SIGTERM, SIGINT})
-    std::signal(signal, [](int) { _exit(1); });
+  child.first_step = clock.now;
+  cut_off(*child.process);
   if (like != nullptr) {
     const auto seconds = static_cast<rlim_t>(5 + 20 * like->seconds);
     const rlimit limit{seconds, seconds};
     setrlimit(RLIMIT_CPU, &limit);
   }
-  cut_off(pipe);
-  child.pipe = fdopen(pipe, "w");
 } catch (const std::exception&) {
   _exit(1);
 }
@@ -87,7 +61,7 @@ void mark_cell(WrittenPage& page, std::size_t offset, std::size_t size) {
 void send(WrittenPage& page) {
   if (page.is_written.none()) return;
   std::memcpy(page.bytes.data(), reinterpret_cast<const void*>(page.start), page_size);
-  std::fwrite(&page, sizeof page, 1, child.pipe);
+  child.process->transfer(page);
 }
 
 void send_writes(const Page& page) {
@@ -130,29 +104,17 @@ bool is_asleep(pid_t process) {
 }
 
 // The pages, one without an address, and the summary.
-Outcome receive(int pipe, pid_t process) {
-  int naps = 0;
-  const auto receive_one = [&](auto& object) {
-    for (std::size_t count = 0; count < sizeof object;) {
-      // A child that sleeps, as on a lock of a thread that it does not have, uses no CPU time.
-      pollfd file{pipe, POLLIN, 0};
-      if (poll(&file, 1, 2000) == 0) {
-        if (!is_asleep(process) || ++naps < 5) continue;
-        kill(process, SIGKILL);
-        return false;
-      }
-      naps = 0;
-      const ssize_t more =
-          read(pipe, reinterpret_cast<char*>(&object) + count, sizeof object - count);
-      if (more == 0 || (more < 0 && errno != EINTR)) return false;
-      count += std::max<ssize_t>(more, 0);
-    }
-    return true;
-  };
+Outcome receive(detail::ChildProcess& process) {
+  // A child that sleeps, as on a lock of a thread that it does not have, uses no CPU time.
+  pollfd answer{process.socket(), POLLIN, 0};
+  for (int naps = 0, ready = 0; ready <= 0;) {
+    ready = poll(&answer, 1, 2000);
+    if (ready == 0 && is_asleep(process.pid()) && ++naps == 5) process.kill();
+  }
   Outcome outcome;
-  for (WrittenPage page; receive_one(page) && page.start != 0;) outcome.pages[page.start] = page;
-  if (Summary summary; receive_one(summary)) static_cast<Summary&>(outcome) = summary;
-  close(pipe);
+  for (WrittenPage page; process.transfer(page) && page.start != 0;)
+    outcome.pages[page.start] = page;
+  if (Summary summary; process.transfer(summary)) static_cast<Summary&>(outcome) = summary;
   return outcome;
 }
 
@@ -183,43 +145,42 @@ bool any_written(const WrittenPage& page, const Visitor& visit) {
 
 }  // namespace
 
-void cut_off(int kept_file) {
+void cut_off(const detail::ChildProcess& process) {
   // The parent holds it under another thread id.
   std::construct_at(&checker_mutex);
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  close_files_but(kept_file);
-  protect_shared_memory();
+  detail::exit_quietly_on_signals();
+  detail::protect_shared_memory();
+  std::vector<int> files;
+  for (const auto& file : std::filesystem::directory_iterator("/proc/self/fd"))
+    files.push_back(std::stoi(file.path().filename()));
+  const int nothing = open("/dev/null", O_RDWR);
+  for (const int file : files) {
+    if (file != process.socket()) dup2(nothing, file);
+  }
 }
 
-std::optional<Outcome> start(const Outcome* like) {
+std::optional<Outcome> start(const Outcome* like) try {
   settle();
-  int ends[2];
-  if (pipe2(ends, O_CLOEXEC) != 0) return Outcome();
-  const pid_t process = fork();
-  if (process == 0) {
-    isolate(ends[1], like);
-    child.first_step = clock.now;
-    return std::nullopt;
-  }
-  close(ends[1]);
-  Outcome outcome = receive(ends[0], process);
-  while (process > 0 && waitpid(process, nullptr, 0) < 0 && errno == EINTR) {
-  }
-  return outcome;
+  auto process = std::make_unique<detail::ChildProcess>();
+  if (!process->is_child()) return receive(*process);
+  child.process = process.release();
+  isolate(like);
+  return std::nullopt;
+} catch (const std::system_error&) {
+  return Outcome();
 }
 
 void finish() {
   settle();
   for (const auto& [number, page] : shadow.pages()) send_writes(page);
   send_values();
-  const WrittenPage last;
   child.summary.has_ended = true;
   child.summary.made_arbitrary_choice = running.made_arbitrary_choice;
   child.summary.asked_for_rank = running.asked_for_rank;
   child.summary.seconds = static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
-  std::fwrite(&last, sizeof last, 1, child.pipe);
-  std::fwrite(&child.summary, sizeof child.summary, 1, child.pipe);
-  std::fflush(child.pipe);
+  WrittenPage last;
+  child.process->transfer(last);
+  child.process->transfer(child.summary);
   _exit(0);
 }
 

@@ -11,6 +11,7 @@
 #include <map>
 #include <optional>
 
+#include "atomicheck/support/child_process.hpp"
 #include "race/memory/shadow.hpp"
 
 namespace atomicheck::race::trial {
@@ -51,8 +52,8 @@ struct Outcome : Summary {
 std::optional<Outcome> start(const Outcome* like = nullptr);
 [[noreturn]] void finish();
 
-// For a child: it ends with its parent, and can change neither files nor shared memory.
-void cut_off(int kept_file);
+// For a child, which can then change neither files nor shared memory.
+void cut_off(const detail::ChildProcess& process);
 
 inline bool is_child = false;
 inline bool ends_with_actor = false;

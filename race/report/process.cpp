@@ -14,11 +14,13 @@
 #include <cstring>
 #include <filesystem>
 #include <iostream>
+#include <optional>
 #include <set>
 #include <thread>
 
 #include "atomicheck/output/results_file.hpp"
 #include "atomicheck/results/ranks.hpp"
+#include "atomicheck/support/signals.hpp"
 #include "atomicheck/support/text.hpp"
 #include "race/launch/trial.hpp"
 #include "race/report/settings.hpp"
@@ -43,6 +45,7 @@ struct Process {
   std::size_t observations_told = 0;
   std::set<std::string> findings_told;
   std::atomic<bool> is_ending = false;
+  std::optional<detail::SignalGuard> signals;
 };
 Process* process = nullptr;
 
@@ -95,7 +98,7 @@ int conclude(const std::string& interruption) {
   return !summary.findings().empty() ? exit_with_findings : is_saved ? 0 : detail::exit_usage;
 }
 
-void on_signal(int signal) {
+void on_signal(int signal, siginfo_t* /*origin*/, void* /*context*/) {
   // None of this is safe in a handler, but the process is ending anyway, and the alarm sees to it.
   std::signal(SIGALRM, SIG_DFL);
   if (process->id == getpid()) {
@@ -113,18 +116,14 @@ void on_signal(int signal) {
   std::raise(signal);
 }
 
+// Those that the application has left alone, for as long as the process lives.
 void catch_signals() {
-  constexpr std::size_t stack_size = 1 << 20;
-  const stack_t stack{new char[stack_size], 0, stack_size};
-  sigaltstack(&stack, nullptr);
-  for (const int signal : {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGTERM, SIGINT, SIGHUP}) {
+  std::vector signals{SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGTERM, SIGINT, SIGHUP};
+  std::erase_if(signals, [](int signal) {
     struct sigaction action {};
-    sigaction(signal, nullptr, &action);
-    if (action.sa_handler != SIG_DFL) continue;
-    action.sa_handler = on_signal;
-    action.sa_flags = SA_ONSTACK;
-    sigaction(signal, &action, nullptr);
-  }
+    return sigaction(signal, nullptr, &action) == 0 && action.sa_handler != SIG_DFL;
+  });
+  process->signals.emplace(signals, on_signal, SA_ONSTACK);
 }
 
 // After the application's own destructors, which may launch kernels.

@@ -12,6 +12,8 @@
 #include <cstdint>
 #include <system_error>
 
+#include "atomicheck/support/signals.hpp"
+
 namespace atomicheck::detail {
 namespace {
 
@@ -26,40 +28,22 @@ void step_once([[maybe_unused]] void* context, [[maybe_unused]] bool on) {
 
 class Watch {
  public:
-  Watch(std::byte* page, const std::function<void(std::size_t)>& before_access)
-      : page_(page), before_access_(before_access) {
+  // A page that stays readable is opened for good by the first write.
+  Watch(std::byte* page, bool is_readable, const std::function<void(std::size_t)>& before_access)
+      : page_(page), is_readable_(is_readable), before_access_(before_access) {
     current = this;
-    struct sigaction action {};
-    action.sa_flags = SA_SIGINFO;
-    action.sa_sigaction = on_fault;
-    sigaction(SIGSEGV, &action, &former_fault_);
-    action.sa_sigaction = on_step;
-    sigaction(SIGTRAP, &action, &former_step_);
-    close();
+    if (!close()) throw std::system_error(errno, std::generic_category(), "cannot protect a page");
   }
-
-  ~Watch() {
-    open();
-    sigaction(SIGSEGV, &former_fault_, nullptr);
-    sigaction(SIGTRAP, &former_step_, nullptr);
-    current = nullptr;
-  }
-
-  Watch(const Watch&) = delete;
-  Watch& operator=(const Watch&) = delete;
+  ~Watch() { open(); }
 
  private:
   static void on_fault(int /*signal*/, siginfo_t* fault, void* context) {
     const std::uintptr_t offset = reinterpret_cast<std::uintptr_t>(fault->si_addr) -
                                   reinterpret_cast<std::uintptr_t>(current->page_);
-    if (offset >= Tripwire::size) {
-      // A real crash, which now happens again as it would have.
-      sigaction(SIGSEGV, &current->former_fault_, nullptr);
-      return;
-    }
+    if (offset >= Tripwire::size) return current->faults_.restore_handlers();  // a real crash
     current->open();
     current->before_access_(offset);
-    step_once(context, true);
+    step_once(context, !current->is_readable_);
   }
 
   static void on_step(int /*signal*/, siginfo_t* /*step*/, void* context) {
@@ -68,13 +52,16 @@ class Watch {
   }
 
   void open() const { mprotect(page_, Tripwire::size, PROT_READ | PROT_WRITE); }
-  void close() const { mprotect(page_, Tripwire::size, PROT_NONE); }
+  bool close() const {
+    return mprotect(page_, Tripwire::size, is_readable_ ? PROT_READ : PROT_NONE) == 0;
+  }
 
   static inline const Watch* current = nullptr;
   std::byte* page_;
+  bool is_readable_;
   const std::function<void(std::size_t)>& before_access_;
-  struct sigaction former_fault_ {};
-  struct sigaction former_step_ {};
+  SignalGuard faults_{{SIGSEGV}, on_fault};
+  SignalGuard steps_{{SIGTRAP}, on_step};
 };
 
 }  // namespace
@@ -91,8 +78,16 @@ Tripwire::~Tripwire() { munmap(page_, size); }
 
 void Tripwire::watch(const std::function<void()>& work,
                      const std::function<void(std::size_t)>& before_access) const {
-  const Watch watching(page_, before_access);
+  const Watch watching(page_, false, before_access);
   work();
+}
+
+bool Tripwire::is_written_by(const std::function<void()>& work) const {
+  bool is_written = false;
+  const std::function<void(std::size_t)> note = [&](std::size_t /*offset*/) { is_written = true; };
+  const Watch watching(page_, true, note);
+  work();
+  return is_written;
 }
 
 }  // namespace atomicheck::detail

@@ -29,6 +29,8 @@ class Tripwire {
   // page, it sees every access, and may use the page itself.
   void watch(const std::function<void()>& work,
              const std::function<void(std::size_t)>& before_access) const;
+  // Runs `work` with the page read-only, and lets a write through. It needs no single steps.
+  bool is_written_by(const std::function<void()>& work) const;
 
  private:
   std::byte* page_;

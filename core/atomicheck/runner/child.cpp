@@ -3,7 +3,6 @@
 #include "atomicheck/runner/child.hpp"
 
 #include <poll.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -12,6 +11,7 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
 #include <exception>
 #include <system_error>
@@ -27,20 +27,10 @@ constexpr int poll_milliseconds = 50;
 // A poll that seems to take longer was suspended, by Ctrl-Z or a scheduler, and the child with it.
 constexpr Seconds longest_poll{0.25};
 
-void require(bool succeeded) {
-  if (succeeded) return;
-  const std::system_error error(errno, std::generic_category(), "cannot start a worker");
-  throw MachineError(shortage_behind(error).value_or(error.what()));
-}
-
-[[noreturn]] void live_as_child(pid_t parent, int socket,
-                                const std::function<void(Channel&)>& body) {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  if (getppid() != parent) _exit(EXIT_FAILURE);
+[[noreturn]] void live_as_child(Channel& channel, const std::function<void(Channel&)>& body) {
   ignore_interrupts();
   const rlimit no_core{0, 0};  // crashes are results here; --in-process keeps the core
   setrlimit(RLIMIT_CORE, &no_core);
-  Channel channel(socket);  // open until the exit, whose status the parent then finds settled
   try {
     body(channel);
     std::fflush(nullptr);
@@ -54,8 +44,6 @@ void require(bool succeeded) {
 }
 
 }  // namespace
-
-Channel::~Channel() { close(socket_); }
 
 void Channel::send(const std::string& line) const {
   const std::string text = line + '\n';
@@ -90,33 +78,23 @@ std::optional<std::string> Channel::receive(Seconds timeout) {
   return line;
 }
 
-Child::Child(const std::function<void(Channel&)>& body) : errors_(std::tmpfile()) {
-  std::array<int, 2> sockets{};
-  require(errors_ != nullptr &&
-          socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) == 0);
-  const pid_t parent = getpid();
+Child::Child(const std::function<void(Channel&)>& body) try : errors_(std::tmpfile(), std::fclose) {
+  constexpr const char* failure = "cannot start a worker";
+  if (errors_ == nullptr) throw std::system_error(errno, std::generic_category(), failure);
   std::fflush(nullptr);
-  pid_ = fork();
-  require(pid_ >= 0);
-  if (pid_ == 0) {
-    close(sockets[0]);
-    dup2(fileno(errors_), STDERR_FILENO);
-    live_as_child(parent, sockets[1], body);
-  }
-  close(sockets[1]);
-  channel_.emplace(sockets[0]);
-}
-
-Child::~Child() {
-  end();
-  std::fclose(errors_);
+  channel_.emplace(process_.emplace(failure).socket());
+  if (!process_->is_child()) return;
+  dup2(fileno(errors_.get()), STDERR_FILENO);
+  live_as_child(*channel_, body);
+} catch (const std::system_error& error) {
+  throw MachineError(shortage_behind(error).value_or(error.what()));
 }
 
 std::string Child::take_errors() {
   std::string text;
   std::array<char, 4096> block{};
   for (ssize_t count = 0;
-       (count = pread(fileno(errors_), block.data(), block.size(), errors_taken_)) > 0;) {
+       (count = pread(fileno(errors_.get()), block.data(), block.size(), errors_taken_)) > 0;) {
     text.append(block.data(), static_cast<std::size_t>(count));
     errors_taken_ += count;
   }
@@ -124,22 +102,14 @@ std::string Child::take_errors() {
 }
 
 Ending Child::end() {
-  if (pid_ == 0) return ending_;
-  int status = 0;
-  kill(pid_, SIGKILL);  // leaves the status of a child that is already exiting as it is
-  waitpid(pid_, &status, 0);
-  pid_ = 0;
-  ending_ = WIFSIGNALED(status) ? Ending{WTERMSIG(status), 0} : Ending{0, WEXITSTATUS(status)};
-  return ending_;
-}
-
-void Child::send_signal(int signal) const {
-  if (pid_ != 0) kill(pid_, signal);
+  const int status = process_->kill();
+  return WIFSIGNALED(status) ? Ending{WTERMSIG(status), 0} : Ending{0, WEXITSTATUS(status)};
 }
 
 bool Child::is_stopped() const {
   siginfo_t state{};
-  return waitid(P_PID, pid_, &state, WSTOPPED | WNOHANG | WNOWAIT) == 0 && state.si_pid != 0;
+  return waitid(P_PID, process_->pid(), &state, WSTOPPED | WNOHANG | WNOWAIT) == 0 &&
+         state.si_pid != 0;
 }
 
 }  // namespace atomicheck::detail

@@ -3,12 +3,13 @@
 
 #include <sys/types.h>
 
-#include <cstdio>
 #include <functional>
 #include <optional>
 #include <string>
 
 #include "atomicheck/engine/effort.hpp"
+#include "atomicheck/support/child_process.hpp"
+#include "atomicheck/support/tool.hpp"
 
 namespace atomicheck::detail {
 
@@ -16,9 +17,6 @@ namespace atomicheck::detail {
 class Channel {
  public:
   explicit Channel(int socket) : socket_(socket) {}
-  Channel(const Channel&) = delete;
-  Channel& operator=(const Channel&) = delete;
-  ~Channel();
 
   void send(const std::string& line) const;
   // Nothing if the other end has gone, the time is up, or the run is interrupted. Time in which
@@ -45,9 +43,7 @@ class Child {
   // If `body` throws, the child exits with exit_usage for an InputError, and with exit_nothing_ran
   // for a lack of memory or threads. Throws a MachineError.
   explicit Child(const std::function<void(Channel&)>& body);
-  Child(const Child&) = delete;
-  Child& operator=(const Child&) = delete;
-  ~Child();
+  ~Child() { end(); }
 
   Channel& channel() { return *channel_; }
   // What it has written to standard error since the last call.
@@ -55,14 +51,13 @@ class Child {
   // Kills it if it still runs, and says how it ended.
   Ending end();
   bool is_stopped() const;
-  void send_signal(int signal) const;
+  void send_signal(int signal) const { process_->send_signal(signal); }
 
  private:
-  std::optional<Channel> channel_;
-  std::FILE* errors_ = nullptr;
+  TemporaryFile errors_;
   off_t errors_taken_ = 0;
-  pid_t pid_ = 0;
-  Ending ending_;
+  std::optional<ChildProcess> process_;
+  std::optional<Channel> channel_;
 };
 
 }  // namespace atomicheck::detail

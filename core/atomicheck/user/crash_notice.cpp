@@ -4,7 +4,6 @@
 
 #include <unistd.h>
 
-#include <array>
 #include <atomic>
 #include <cstdlib>
 #include <cstring>
@@ -16,14 +15,15 @@
 namespace atomicheck::detail {
 namespace {
 
-constexpr std::array<std::pair<int, const char*>, 5> crash_signals{{{SIGFPE, "SIGFPE"},
-                                                                    {SIGSEGV, "SIGSEGV"},
-                                                                    {SIGBUS, "SIGBUS"},
-                                                                    {SIGILL, "SIGILL"},
-                                                                    {SIGABRT, "SIGABRT"}}};
-
-// An operator that calls itself leaves no room on its own stack for a handler.
-constexpr std::size_t signal_stack_size = 1 << 18;
+const char* name_of_signal(int signal) {
+  switch (signal) {
+    case SIGFPE: return "SIGFPE";
+    case SIGSEGV: return "SIGSEGV";
+    case SIGBUS: return "SIGBUS";
+    case SIGILL: return "SIGILL";
+    default: return "SIGABRT";
+  }
+}
 
 void write_error(std::initializer_list<std::string_view> parts) {
   for (const std::string_view part : parts) {
@@ -37,7 +37,6 @@ CrashNotice::CrashNotice(PreparedType& prepared, Seconds timeout, std::string po
     : type_(prepared.target.type),
       is_function_(prepared.is_function()),
       postscript_(std::move(postscript)),
-      former_handlers_(crash_signals.size()),
       left_(type_.size),
       right_(type_.size) {
   for (const Value& sample : type_.samples) {
@@ -45,39 +44,10 @@ CrashNotice::CrashNotice(PreparedType& prepared, Seconds timeout, std::string po
         "samples[" + std::to_string(sample_texts_.size()) + "], " +
         printable(type_.print != nullptr ? type_.text(sample) : type_.text_with_bits(sample)));
   }
-  watchdog_ = std::thread([this, timeout] { watch(timeout); });
   current = this;
   prepared.target.type.write_next = note_operands;
-
-  stack_t stack{};
-  if (sigaltstack(nullptr, &stack) == 0 && (stack.ss_flags & SS_DISABLE) != 0) {
-    signal_stack_.resize(signal_stack_size);
-    stack.ss_sp = signal_stack_.data();
-    stack.ss_size = signal_stack_.size();
-    stack.ss_flags = 0;
-    sigaltstack(&stack, nullptr);
-  }
-  struct sigaction action {};
-  action.sa_sigaction = on_signal;
-  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
-  for (std::size_t i = 0; i < crash_signals.size(); ++i)
-    sigaction(crash_signals[i].first, &action, &former_handlers_[i]);
-}
-
-CrashNotice::~CrashNotice() {
-  {
-    const std::lock_guard lock(mutex_);
-    has_ended_ = true;
-  }
-  ending_.notify_one();
-  watchdog_.join();
-  restore_handlers();
-  if (!signal_stack_.empty()) {
-    stack_t none{};
-    none.ss_flags = SS_DISABLE;
-    sigaltstack(&none, nullptr);
-  }
-  current = nullptr;
+  guard_.emplace(std::vector{SIGFPE, SIGSEGV, SIGBUS, SIGILL, SIGABRT}, on_signal, SA_ONSTACK);
+  watchdog_ = std::async(std::launch::async, &CrashNotice::watch, this, timeout, end_.get_future());
 }
 
 void CrashNotice::begin(const CheckSpec& spec) {
@@ -129,10 +99,8 @@ void CrashNotice::on_signal(int signal, siginfo_t* origin, void* /*context*/) {
   if (speaking.test_and_set()) {
     while (speaking.test()) sleep(1);
   } else {
-    for (const auto& [number, name] : crash_signals) {
-      if (number == signal) current->print("crashed with ", name);
-    }
-    current->restore_handlers();
+    current->print("crashed with ", name_of_signal(signal));
+    current->guard_->restore_handlers();
     speaking.clear();
   }
   // A fault happens again on return, and so reaches the former handler. A sent signal does not.
@@ -140,21 +108,16 @@ void CrashNotice::on_signal(int signal, siginfo_t* origin, void* /*context*/) {
 }
 
 // Counts ticks and reads no clock, so that the time of a suspended job does not count.
-void CrashNotice::watch(Seconds timeout) {
+void CrashNotice::watch(Seconds timeout, const std::future<void>& end) {
   constexpr std::chrono::milliseconds tick{100};
-  std::unique_lock lock(mutex_);
-  while (!ending_.wait_for(lock, tick, [&] { return has_ended_; })) {
+  while (end.wait_for(tick) == std::future_status::timeout) {
+    const std::lock_guard lock(mutex_);
     elapsed_ += tick;
     if (elapsed_ <= timeout) continue;
     print("hangs: it has run for longer than the option `timeout_seconds` allows");
-    restore_handlers();
+    guard_->restore_handlers();
     std::abort();
   }
-}
-
-void CrashNotice::restore_handlers() const {
-  for (std::size_t i = 0; i < crash_signals.size(); ++i)
-    sigaction(crash_signals[i].first, &former_handlers_[i], nullptr);
 }
 
 }  // namespace atomicheck::detail

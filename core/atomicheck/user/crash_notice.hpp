@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #pragma once
 
-#include <condition_variable>
-#include <csignal>
 #include <cstddef>
+#include <future>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
-#include <thread>
 #include <vector>
 
+#include "atomicheck/support/signals.hpp"
 #include "atomicheck/user/prepared_type.hpp"
 
 namespace atomicheck::detail {
@@ -22,9 +22,7 @@ class CrashNotice {
   // Routes the type's model through this object, to learn which operands are being computed on.
   // `postscript` ends every notice.
   CrashNotice(PreparedType& prepared, Seconds timeout, std::string postscript);
-  ~CrashNotice();
-  CrashNotice(const CrashNotice&) = delete;
-  CrashNotice& operator=(const CrashNotice&) = delete;
+  ~CrashNotice() { end_.set_value(); }
 
   void begin(const CheckSpec& spec);
   // Such as "threw an exception". Allocates nothing, so that a signal handler may call it.
@@ -35,8 +33,7 @@ class CrashNotice {
                             void* to);
   static void on_signal(int signal, siginfo_t* origin, void* context);
   void print_operand(std::string_view label, const std::vector<std::byte>& operand) const;
-  void watch(Seconds timeout);
-  void restore_handlers() const;
+  void watch(Seconds timeout, const std::future<void>& end);
 
   static inline CrashNotice* current = nullptr;
 
@@ -44,19 +41,18 @@ class CrashNotice {
   bool is_function_;
   std::string postscript_;
   std::vector<std::string> sample_texts_;
-  std::vector<struct sigaction> former_handlers_;
-  std::vector<std::byte> signal_stack_;  // empty if the application has its own
 
   Op computing_ = Op::none;
   std::vector<std::byte> left_;
   std::vector<std::byte> right_;
 
-  std::mutex mutex_;  // for the rest
-  std::condition_variable ending_;
+  std::mutex mutex_;  // for these two
   std::string check_;
   Seconds elapsed_{};
-  bool has_ended_ = false;
-  std::thread watchdog_;
+
+  std::optional<SignalGuard> guard_;
+  std::promise<void> end_;
+  std::future<void> watchdog_;  // last, so that it has ended before the rest goes
 };
 
 }  // namespace atomicheck::detail

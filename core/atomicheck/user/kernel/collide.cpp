@@ -12,7 +12,6 @@
 #include "atomicheck/results/missing_locks.hpp"
 #include "atomicheck/support/text.hpp"
 #include "atomicheck/user/kernel/findings.hpp"
-#include "atomicheck/user/kernel/probe.hpp"
 #include "atomicheck/user/kernel/values.hpp"
 
 namespace atomicheck::detail {

@@ -76,6 +76,9 @@ IterationOrder spread_order(std::int64_t count, Random& random);
 // The first is the reverse of `plain`, and later ones are shuffled.
 IterationOrder other_order(const IterationOrder& plain, int number, Random& random);
 
+// Empty if a host's kernel ends, and changes only the originals and their image at `copy`.
+std::string why_unsafe_to_run(const KernelCheck& check, std::byte* copy);
+
 // The two methods.
 void check_exactly(const KernelCheck& check);
 void collide(const KernelCheck& check);

@@ -1,16 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "atomicheck/user/kernel/probe.hpp"
+// On a host, a kernel can write any memory. Before it runs in this process, it runs in a child,
+// which compares all of its memory before and after.
 
-#include <fcntl.h>
 #include <link.h>
 #include <malloc.h>
 #include <sched.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/time.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -20,20 +18,20 @@
 #include <csignal>
 #include <cstring>
 #include <string_view>
-#include <system_error>
 
-#include "atomicheck/user/kernel/mappings.hpp"
+#include "atomicheck/support/child_process.hpp"
+#include "atomicheck/support/mappings.hpp"
+#include "atomicheck/support/signals.hpp"
+#include "atomicheck/user/kernel/findings.hpp"
 
 namespace atomicheck::detail {
 namespace {
 
-// NOLINTBEGIN(performance-no-int-to-ptr)
-
 enum class Answer : char { crashed, safe, wrote_elsewhere, out_of_time };
 
-int answer_file = -1;
+const ChildProcess* own_process = nullptr;  // in the child
 
-[[noreturn]] void give(Answer answer) { _exit(write(answer_file, &answer, 1) == 1 ? 0 : 1); }
+[[noreturn]] void give(Answer answer) { _exit(own_process->transfer(answer) ? 0 : 1); }
 
 void leave_out(std::vector<Mapping>& mappings, std::uintptr_t start, std::size_t size) {
   std::vector<Mapping> rest;
@@ -58,8 +56,7 @@ int leave_out_linker(dl_phdr_info* module, std::size_t /*size*/, void* data) {
     if (segment.p_type != PT_DYNAMIC) continue;
     std::uintptr_t table = 0;
     std::size_t calls = 0;
-    for (const auto* entry = reinterpret_cast<const ElfW(Dyn)*>(start); entry->d_tag != DT_NULL;
-         ++entry) {
+    for (const auto* entry = pointer_to<const ElfW(Dyn)>(start); entry->d_tag != DT_NULL; ++entry) {
       if (entry->d_tag == DT_PLTGOT) table = entry->d_un.d_ptr;
       if (entry->d_tag == DT_PLTRELSZ)
         calls = entry->d_un.d_val / (sizeof table == 8 ? sizeof(ElfW(Rela)) : sizeof(ElfW(Rel)));
@@ -85,12 +82,12 @@ std::uint64_t checksum_of(const std::vector<Mapping>& mappings) {
       const std::size_t place = number++ % is_present.size();
       const std::size_t ahead = std::min(mapping.end - at, page * is_present.size());
       if (place == 0 &&
-          (mapping.has_file || mincore(reinterpret_cast<void*>(at), ahead, is_present.data()) != 0))
+          (mapping.has_file || mincore(pointer_to(at), ahead, is_present.data()) != 0))
         is_present.fill(1);
       const std::uintptr_t from = std::max(at, mapping.start);
       const std::size_t size = std::min(at + page, mapping.end) - from;
       if (size < page || (is_present[place] & 1) != 0)
-        sum += (hash({reinterpret_cast<const char*>(from), size}) - of_zeros) * (scramble(at) | 1);
+        sum += (hash({pointer_to<const char>(from), size}) - of_zeros) * (scramble(at) | 1);
     }
   }
   return sum;
@@ -103,11 +100,7 @@ std::vector<Mapping> foreign_memory(const ImageLayout& layout, std::byte* copy,
   std::vector<Mapping> mappings;
   for (Mapping mapping : own_mappings()) {
     const std::size_t size = mapping.end - mapping.start;
-    if (!mapping.is_writable || size >= shadow_of_a_sanitizer) continue;
-    if (mapping.is_shared) {
-      mprotect(reinterpret_cast<void*>(mapping.start), size, PROT_READ);
-      continue;
-    }
+    if (!mapping.is_writable || mapping.is_shared || size >= shadow_of_a_sanitizer) continue;
     if (stack - mapping.start < size) mapping.start = stack;
     mappings.push_back(mapping);
   }
@@ -119,17 +112,10 @@ std::vector<Mapping> foreign_memory(const ImageLayout& layout, std::byte* copy,
   return mappings;
 }
 
-// NOLINTEND(performance-no-int-to-ptr)
-
 void prepare_child() {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  for (const int signal : {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGTRAP, SIGTERM, SIGINT})
-    std::signal(signal, [](int) { give(Answer::crashed); });
+  exit_quietly_on_signals();
   for (const int signal : {SIGPROF, SIGALRM})
     std::signal(signal, [](int) { give(Answer::out_of_time); });
-  sigset_t none;
-  sigemptyset(&none);
-  sigprocmask(SIG_SETMASK, &none, nullptr);
   mallopt(M_TRIM_THRESHOLD, INT_MAX);  // so that what is mapped stays so
   // When a thread wakes, Linux notes in its memory where it runs. From here on, that is the same.
   cpu_set_t core;
@@ -141,12 +127,8 @@ void prepare_child() {
 
 // By the processor's time, so that a busy machine makes no difference unless the kernel sleeps.
 void limit_time(double seconds) {
-  const auto microseconds = static_cast<std::int64_t>(1e6 * std::min(seconds, 1e8)) + 1;
-  itimerval timer{};
-  timer.it_value.tv_sec = microseconds / 1'000'000;
-  timer.it_value.tv_usec = microseconds % 1'000'000;
-  setitimer(ITIMER_PROF, &timer, nullptr);
-  alarm(timer.it_value.tv_sec * 2 + 60);
+  set_timer(ITIMER_PROF, seconds);
+  set_timer(ITIMER_REAL, 2 * seconds + 60);
 }
 
 [[gnu::noinline]] Answer probe_below(std::uintptr_t stack, const KernelCheck& check,
@@ -158,6 +140,7 @@ void limit_time(double seconds) {
   std::vector<std::int64_t> team_memory(launches.team_shape.bytes_of_one / 8 + 1);
   auto* const memory = reinterpret_cast<std::byte*>(team_memory.data());
   launches.run_here({}, memory);
+  protect_shared_memory();
   std::vector<Mapping> foreign = foreign_memory(layout, copy, stack);
   leave_out(foreign, reinterpret_cast<std::uintptr_t>(memory), 8 * team_memory.size());
 
@@ -179,12 +162,9 @@ void limit_time(double seconds) {
 }  // namespace
 
 std::string why_unsafe_to_run(const KernelCheck& check, std::byte* copy) {
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0)
-    throw std::system_error(errno, std::generic_category(), "atomicheck: cannot make a pipe");
-  const pid_t child = fork();
-  if (child == 0) {
-    answer_file = ends[1];
+  const ChildProcess process;
+  if (process.is_child()) {
+    own_process = &process;
     prepare_child();
     try {
       give(probe_below(reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)), check, copy));
@@ -192,15 +172,8 @@ std::string why_unsafe_to_run(const KernelCheck& check, std::byte* copy) {
       give(Answer::crashed);
     }
   }
-  const int error = errno;
-  close(ends[1]);
   Answer answer = Answer::crashed;
-  while (read(ends[0], &answer, 1) < 0 && errno == EINTR) {
-  }
-  close(ends[0]);
-  if (child < 0) throw std::system_error(error, std::generic_category(), "atomicheck: cannot fork");
-  while (waitpid(child, nullptr, 0) < 0 && errno == EINTR) {
-  }
+  process.transfer(answer);
   switch (answer) {
     case Answer::safe: return {};
     case Answer::out_of_time: return check.out_of_time();

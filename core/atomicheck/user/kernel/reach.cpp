@@ -17,15 +17,12 @@
 #include <string_view>
 #include <unordered_set>
 
-#include "atomicheck/user/kernel/mappings.hpp"
+#include "atomicheck/support/mappings.hpp"
 
 namespace atomicheck::detail {
 namespace {
 
 using Word = std::uintptr_t;
-
-// NOLINTNEXTLINE(performance-no-int-to-ptr)
-std::byte* pointer_to(Word word) { return reinterpret_cast<std::byte*>(word); }
 
 // Any word may be taken for a pointer here, since nothing faults.
 class HostReader {
@@ -133,7 +130,8 @@ class Search {
     if (!kernel_.is_device_memory(pointer_to(address)))
       return is_on_host(address) ? host_.word_at(address) : 0;
     Word word = 0;
-    kernel_.download(reinterpret_cast<std::byte*>(&word), pointer_to(address), sizeof word);
+    kernel_.download(reinterpret_cast<std::byte*>(&word), pointer_to<std::byte>(address),
+                     sizeof word);
     return word;
   }
 

@@ -18,4 +18,12 @@ struct Mapping {
 // By address. Throws a std::runtime_error if they cannot be read.
 std::vector<Mapping> own_mappings();
 
+// For a child process, which can then change nothing that its parent sees.
+void protect_shared_memory();
+
+template <class T = void>
+T* pointer_to(std::uintptr_t address) {
+  return reinterpret_cast<T*>(address);  // NOLINT(performance-no-int-to-ptr)
+}
+
 }  // namespace atomicheck::detail

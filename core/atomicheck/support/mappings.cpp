@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "atomicheck/user/kernel/mappings.hpp"
+#include "atomicheck/support/mappings.hpp"
+
+#include <sys/mman.h>
 
 #include <fstream>
 #include <sstream>
@@ -27,6 +29,13 @@ std::vector<Mapping> own_mappings() {
   }
   if (all.empty()) throw std::runtime_error("atomicheck: cannot read /proc/self/maps");
   return all;
+}
+
+void protect_shared_memory() {
+  for (const Mapping& mapping : own_mappings()) {
+    if (mapping.is_shared && mapping.is_writable)
+      mprotect(pointer_to(mapping.start), mapping.end - mapping.start, PROT_READ);
+  }
 }
 
 }  // namespace atomicheck::detail
