@@ -6,7 +6,7 @@
 
 #include <cstring>
 
-#include "race/rules/waits.hpp"
+#include "race/rules/atomics.hpp"
 
 using namespace atomicheck::race;
 

@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #pragma once
 
-// The first look at each access. Most are reads that need nothing more.
+// What all hooks share, and the first look at each access. Most are reads that need nothing more.
+
+#include <cstdio>
+#include <cstdlib>
 
 #include "race/launch/state.hpp"
 #include "race/memory/shadow.hpp"
@@ -11,9 +14,18 @@
 #include "race/rules/unfinished.hpp"
 
 #define ATOMICHECK_HOOK extern "C" __attribute__((visibility("default")))
-#define ATOMICHECK_CALLER reinterpret_cast<atomicheck::race::Address>(__builtin_return_address(0))
+// The checker links neither OpenMP nor MPI. It calls those that the application has loaded.
+#define ATOMICHECK_WEAK extern "C" __attribute__((weak, visibility("default")))
+#define ATOMICHECK_REAL(FUNCTION) atomicheck::race::loaded(&(FUNCTION), #FUNCTION)
 
 namespace atomicheck::race {
+
+template <class Function>
+Function* loaded(Function* function, const char* name) {
+  if (function != nullptr) return function;
+  std::fprintf(stderr, "atomicheck: the race checker needs %s from a shared library\n", name);
+  std::abort();
+}
 
 [[gnu::noinline]] inline void check_host_access(Address address, std::size_t size, Address code,
                                                 bool is_write) {

@@ -7,7 +7,6 @@
 #include <cstdint>
 
 #include "race/hooks/hook.hpp"
-#include "race/hooks/weak.hpp"
 
 using Handle = void*;
 

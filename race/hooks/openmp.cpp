@@ -3,8 +3,7 @@
 // The linker sends the application's calls of OpenMP here.
 
 #include "race/hooks/hook.hpp"
-#include "race/hooks/weak.hpp"
-#include "race/launch/tokens.hpp"
+#include "race/launch/launch.hpp"
 
 using namespace atomicheck::race;
 

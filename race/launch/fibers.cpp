@@ -60,8 +60,7 @@ void enter() {
   if (std::exchange(fiber.has_started, true)) _longjmp(*starts[rank], 1);
   static ucontext_t context;
   getcontext(&context);
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  context.uc_stack.ss_sp = reinterpret_cast<void*>(arena.stack_of(rank));
+  context.uc_stack.ss_sp = pointer_to(arena.stack_of(rank));
   context.uc_stack.ss_size = rank == 0 ? Arena::first_stack_size : Arena::stack_size;
   makecontext(&context, enter, 0);
   setcontext(&context);

@@ -4,9 +4,10 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cstdlib>
+#include <cstring>
 #include <exception>
 
-#include "race/launch/tokens.hpp"
 #include "race/launch/trial.hpp"
 #include "race/memory/arena.hpp"
 #include "race/memory/shadow.hpp"
@@ -15,9 +16,8 @@
 #include "race/report/settings.hpp"
 #include "race/rules/accesses.hpp"
 #include "race/rules/atomic_costs.hpp"
-#include "race/rules/check_then_act.hpp"
+#include "race/rules/atomics.hpp"
 #include "race/rules/findings.hpp"
-#include "race/rules/lane_locals.hpp"
 #include "race/rules/unfinished.hpp"
 
 namespace atomicheck::race {
@@ -136,6 +136,13 @@ void end_actor() {
   end_checks_of_actor();
   if (holds_thread_numbers) release_thread_numbers();
   if (trial::ends_with_actor) trial::finish();
+}
+
+OwnMemory own_memory(std::size_t size) {
+  constexpr std::size_t alignment = 128;
+  void* const memory = std::aligned_alloc(alignment, (size / alignment + 1) * alignment);
+  if (memory == nullptr) throw std::bad_alloc();
+  return {std::memset(memory, 0, size), std::free};
 }
 
 Unobserved::Unobserved()

@@ -5,6 +5,7 @@
 
 #include <exception>
 #include <map>
+#include <memory>
 #include <string>
 #include <utility>
 
@@ -48,5 +49,33 @@ template <class Call>
 
 // After each iteration and each team.
 void end_actor();
+
+// For a launch from inside a kernel. It is zeroed, and starts afresh for whoever gets it next.
+using OwnMemory = std::unique_ptr<void, void (*)(void*)>;
+OwnMemory own_memory(std::size_t size);
+
+// --- range.cpp
+
+// As the functor sees it, such as "17" or "(1, 2)".
+std::string iteration_name(std::int64_t iteration);
+
+// For an iteration that waits. Returns false if there is no other left to run.
+bool run_another_iteration();
+
+// --- team.cpp
+
+// Runs every team whose rank is a multiple of `stride`. `reversed` turns round the order of the
+// teams, of the threads, and of the joins. The joined value is left at the start of the arena's
+// values.
+void run_teams(const TeamLaunch& launch, const TeamShape& shape, bool reversed, int stride = 1);
+
+// --- tokens.cpp
+
+// An OpenMP thread's number. The running thread holds it until its iteration or team ends.
+int thread_number(int threads);
+
+inline bool holds_thread_numbers = false;
+void release_thread_numbers();
+void free_all_tokens();
 
 }  // namespace atomicheck::race

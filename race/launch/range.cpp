@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "race/launch/range.hpp"
+// Runs the iterations of a launch without teams.
 
 #include <fmt/ranges.h>
 
@@ -9,7 +9,6 @@
 
 #include "race/launch/fibers.hpp"
 #include "race/launch/launch.hpp"
-#include "race/launch/own_memory.hpp"
 #include "race/launch/trial.hpp"
 #include "race/memory/arena.hpp"
 #include "race/report/process.hpp"
@@ -56,7 +55,7 @@ std::int64_t count_of(const RangeLaunch& launch) {
 
 // A launch from inside a kernel is part of the actor that made it.
 void run_inside_kernel(const RangeLaunch& launch) {
-  const OwnMemory value(launch.reduction.size);
+  const OwnMemory value = own_memory(launch.reduction.size);
   const Reduction& reduction = launch.reduction;
   if (reduction.init != nullptr) reduction.init(reduction.reducer, value.get());
   Point point;
@@ -75,8 +74,7 @@ void run(const RangeLaunch& launch) {
   const LaunchScope scope(launch, reinterpret_cast<const void*>(launch.body));
   running.range = &launch;
   const Reduction& reduction = launch.reduction;
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  left = {0, count_of(launch), 0, reinterpret_cast<void*>(arena.values(reduction.size))};
+  left = {0, count_of(launch), 0, pointer_to(arena.values(reduction.size))};
   std::memset(left.value, 0, reduction.size);
   trial::values_size = reduction.size;
   if (reduction.init != nullptr) reduction.init(reduction.reducer, left.value);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "race/launch/team.hpp"
+// Runs the threads of each team in turn, from barrier to barrier.
 
 #include <algorithm>
 #include <cstring>
@@ -9,14 +9,12 @@
 
 #include "race/launch/fibers.hpp"
 #include "race/launch/launch.hpp"
-#include "race/launch/own_memory.hpp"
 #include "race/launch/trial.hpp"
 #include "race/memory/arena.hpp"
 #include "race/report/process.hpp"
 #include "race/report/settings.hpp"
 #include "race/rules/accesses.hpp"
 #include "race/rules/findings.hpp"
-#include "race/rules/lane_locals.hpp"
 #include "race/rules/team_size.hpp"
 
 namespace atomicheck::race {
@@ -32,9 +30,6 @@ struct Thread {
   Collective collective;
   SiteId barrier = no_site;
 };
-
-// NOLINTNEXTLINE(performance-no-int-to-ptr)
-void* pointer_to(Address address) { return reinterpret_cast<void*>(address); }
 
 std::size_t scratch_size(const TeamLaunch& launch, int level, int threads) {
   return launch.team_scratch[level] + threads * launch.thread_scratch[level] +
@@ -207,10 +202,10 @@ Team& team = *new Team;
 // A launch from inside a kernel is part of the actor that made it, and has teams of one.
 void run_inside_kernel(const TeamLaunch& launch) {
   const Reduction& reduction = launch.reduction;
-  const OwnMemory value(reduction.size);
+  const OwnMemory value = own_memory(reduction.size);
   const std::size_t sizes[] = {scratch_size(launch, 0, 1), scratch_size(launch, 1, 1)};
-  const OwnMemory first(sizes[0]);
-  const OwnMemory second(sizes[1]);
+  const OwnMemory first = own_memory(sizes[0]);
+  const OwnMemory second = own_memory(sizes[1]);
   if (reduction.init != nullptr) reduction.init(reduction.reducer, value.get());
   for (int rank = 0; rank < launch.league_size; ++rank) {
     launch.body(
@@ -323,7 +318,7 @@ void identify_thread() {
 void team_collective(const Collective& collective) {
   const Pause pause;
   Thread& thread = team.current();
-  thread.barrier = site_at(reinterpret_cast<Address>(__builtin_return_address(0)), 0);
+  thread.barrier = site_at(ATOMICHECK_CALLER, 0);
   if (cannot_hold_a_barrier(thread.position))
     add_finding_here(Rule::nested_barrier, thread.barrier, AccessKind::read);
   thread.collective = collective;

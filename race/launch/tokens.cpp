@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "race/launch/tokens.hpp"
+// Numbers that an actor holds for a time: those of a UniqueToken, and that of an OpenMP thread.
+// Holders of one number are ordered, and the numbers are given out in turn.
 
 #include <map>
 #include <vector>
 
+#include "race/launch/launch.hpp"
 #include "race/order/synchronisation.hpp"
 #include "race/rules/accesses.hpp"
 #include "race/rules/findings.hpp"
@@ -41,9 +43,7 @@ int acquire_token(const void* owner, int count) {
     return token;
   }
   if (is_in_launch()) {
-    add_finding_here(Rule::tokens_exhausted,
-                     site_at(reinterpret_cast<Address>(__builtin_return_address(0)), 0),
-                     AccessKind::read);
+    add_finding_here(Rule::tokens_exhausted, site_at(ATOMICHECK_CALLER, 0), AccessKind::read);
   }
   return 0;
 }

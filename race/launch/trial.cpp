@@ -32,8 +32,6 @@
 namespace atomicheck::race::trial {
 namespace {
 
-// NOLINTBEGIN(performance-no-int-to-ptr)
-
 struct {
   const detail::ChildProcess* process = nullptr;
   Step first_step = 0;
@@ -60,7 +58,7 @@ void mark_cell(WrittenPage& page, std::size_t offset, std::size_t size) {
 
 void send(WrittenPage& page) {
   if (page.is_written.none()) return;
-  std::memcpy(page.bytes.data(), reinterpret_cast<const void*>(page.start), page_size);
+  std::memcpy(page.bytes.data(), pointer_to(page.start), page_size);
   child.process->transfer(page);
 }
 
@@ -124,7 +122,7 @@ const WrittenPage& page_in(const Outcome& outcome, Address start, WrittenPage& u
   // Memory that a child allocated for itself may not be mapped here, and the arena not usable.
   unwritten = {};
   const iovec to{unwritten.bytes.data(), page_size};
-  const iovec from{reinterpret_cast<void*>(start), page_size};
+  const iovec from{pointer_to(start), page_size};
   if (process_vm_readv(getpid(), &to, 1, &from, 1, 0) < 0 && errno != EFAULT)
     std::memcpy(to.iov_base, from.iov_base, page_size);
   return unwritten;
@@ -199,8 +197,7 @@ void record_magnitudes(const void* value, std::size_t size) {
   const std::size_t word = size % 8 == 0 ? 8 : 4;
   double& largest = word == 8 ? child.summary.largest_double : child.summary.largest_float;
   for (std::size_t offset = 0; offset + word <= size; offset += word) {
-    std::uint64_t bits = 0;
-    std::memcpy(&bits, static_cast<const char*>(value) + offset, word);
+    const std::uint64_t bits = bits_at(reinterpret_cast<Address>(value) + offset, word);
     // The identity of a minimum or a maximum is no part of a sum.
     const double magnitude = std::abs(as_floating(bits, word).value_or(0));
     if (magnitude < (word == 8 ? 1e300 : 1e38)) largest = std::max(largest, magnitude);
@@ -208,9 +205,7 @@ void record_magnitudes(const void* value, std::size_t size) {
 }
 
 std::uint64_t WrittenPage::bits_of(const Write& cell) const {
-  std::uint64_t bits = 0;
-  std::memcpy(&bits, &bytes[cell.address % page_size], cell.size);
-  return bits;
+  return bits_at(reinterpret_cast<Address>(&bytes[cell.address % page_size]), cell.size);
 }
 
 bool any_cell(const Outcome& first, const Outcome& second,
@@ -234,7 +229,5 @@ bool any_cell(const Outcome& first, const Outcome& second,
     });
   });
 }
-
-// NOLINTEND(performance-no-int-to-ptr)
 
 }  // namespace atomicheck::race::trial

@@ -15,8 +15,6 @@ void Allocations::add(Allocation allocation) {
   unexamined_.push_back(added);
 }
 
-void Allocations::remove(Address block) { by_margin_start_.erase(block); }
-
 void Allocations::find_headers(std::size_t header_size) {
   struct Header {
     const void* record;
@@ -25,8 +23,7 @@ void Allocations::find_headers(std::size_t header_size) {
   for (const auto& entry : std::exchange(unexamined_, {})) {
     const std::shared_ptr<Allocation> allocation = entry.lock();
     if (allocation == nullptr) continue;
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    const auto& header = *reinterpret_cast<const Header*>(allocation->start);
+    const auto& header = *pointer_to<const Header>(allocation->start);
     if (allocation->size + allocation->margin_after == 0 || header.record == nullptr ||
         std::strncmp(header.label, allocation->label.c_str(), sizeof header.label) != 0)
       continue;

@@ -30,7 +30,7 @@ struct Allocation {
 class Allocations {
  public:
   void add(Allocation allocation);
-  void remove(Address block);
+  void remove(Address block) { by_margin_start_.erase(block); }
   // Kokkos announces a block before it writes the header, which only a View's block has.
   void find_headers(std::size_t header_size);
 

@@ -11,8 +11,7 @@ namespace atomicheck::race {
 namespace {
 
 void make_usable(Address start, std::size_t bytes, std::size_t limit, const char* what) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  if (bytes > limit || mprotect(reinterpret_cast<void*>(start), bytes, PROT_READ | PROT_WRITE) != 0)
+  if (bytes > limit || mprotect(pointer_to(start), bytes, PROT_READ | PROT_WRITE) != 0)
     throw std::runtime_error("atomicheck: cannot get " + std::to_string(bytes) + " bytes of " +
                              what);
 }

@@ -2,10 +2,21 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
+
+#include "atomicheck/support/mappings.hpp"
 
 namespace atomicheck::race {
 
 using Address = std::uintptr_t;
+using detail::pointer_to;
+
+// Of up to 8 bytes.
+inline std::uint64_t bits_at(Address address, std::size_t size) {
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, pointer_to(address), size);
+  return bits;
+}
 
 // The run is cut into steps, each of one actor, which are numbered as they start.
 using Step = std::uint64_t;
@@ -13,6 +24,7 @@ using Step = std::uint64_t;
 // An instruction together with the calls that led to it.
 using SiteId = std::uint32_t;
 inline constexpr int site_bits = 20;
+inline constexpr SiteId no_site = 0;
 
 enum class AccessKind : std::uint8_t { read, write, atomic_read, atomic_write };
 

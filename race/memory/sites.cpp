@@ -37,7 +37,8 @@ Stack Calls::stack_at(Address code) const {
   return stack;
 }
 
-SiteId find_site(std::uint64_t key, Address code, std::size_t size, const char* atomic) {
+SiteId find_site(Address code, std::size_t size, const char* atomic) {
+  const std::uint64_t key = code ^ running_calls->hash();
   return find_or_add(key, [&] { return Site{running_calls->stack_at(code), size, atomic}; });
 }
 

@@ -8,6 +8,9 @@
 
 #include "race/memory/record.hpp"
 
+// Where the running function returns to.
+#define ATOMICHECK_CALLER reinterpret_cast<atomicheck::race::Address>(__builtin_return_address(0))
+
 namespace atomicheck::race {
 
 // Return addresses, from the innermost.
@@ -53,13 +56,18 @@ inline std::uint8_t site_sizes[1 << site_bits];
 
 inline SiteId first_place_of(std::uint64_t key) { return (key ^ key >> 36) % std::size(site_keys); }
 
-SiteId find_site(std::uint64_t key, Address code, std::size_t size, const char* atomic);
+SiteId find_site(Address code, std::size_t size, const char* atomic);
 
-// For an access by the running kernel.
-inline SiteId site_at(Address code, std::size_t size, const char* atomic = nullptr) {
+// For an access by the running kernel. If the site is new or is not at its first place, no_site.
+[[gnu::always_inline]] inline SiteId known_site(Address code) {
   const std::uint64_t key = code ^ running_calls->hash();
   const SiteId place = first_place_of(key);
-  return site_keys[place] == key ? place : find_site(key, code, size, atomic);
+  return site_keys[place] == key ? place : no_site;
+}
+
+inline SiteId site_at(Address code, std::size_t size, const char* atomic = nullptr) {
+  const SiteId known = known_site(code);
+  return known != no_site ? known : find_site(code, size, atomic);
 }
 
 // For the host's code, where the calls are not followed. It is slow.
@@ -67,8 +75,5 @@ Stack current_stack();
 SiteId site_of(const Stack& stack);
 
 const Site& site(SiteId id);
-
-// Says that there is none.
-inline constexpr SiteId no_site = 0;
 
 }  // namespace atomicheck::race

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "race/report/atomic_costs.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -12,6 +10,7 @@
 
 #include "atomicheck/support/text.hpp"
 #include "race/report/finding.hpp"
+#include "race/report/gpus.hpp"
 #include "race/report/symbols.hpp"
 #include "race/rules/atomic_costs.hpp"
 
@@ -40,20 +39,10 @@ std::string type_called_at(SiteId id) {
   for (const detail::SourceLine& frame : frames_of(id)) {
     const std::size_t found = frame.function.find(start);
     if (found == std::string::npos) continue;
-    std::string type;
-    int depth = 0;
-    for (const char letter : frame.function.substr(found + start.size())) {
-      if (depth == 0 && (letter == ',' || letter == '>')) break;
-      depth += letter == '<' ? 1 : letter == '>' ? -1 : 0;
-      type += letter;
-    }
-    return type;
+    const auto arguments = template_arguments(frame.function.substr(found + start.size()));
+    if (!arguments.empty()) return arguments.front();
   }
   return fmt::format("{} bytes", site(id).size);
-}
-
-bool mentions(const std::string& text, const char* part) {
-  return text.find(part) != std::string::npos;
 }
 
 double cost_of(const AtomicLine& line) {
@@ -94,7 +83,7 @@ std::vector<AtomicLine> atomic_lines(const Gpu& gpu) {
   }
   std::vector<AtomicLine> lines;
   for (auto& [key, line] : by_line) {
-    line.call.is_long_long = mentions(line.type, "long long");
+    line.call.is_long_long = detail::contains_any(line.type, {"long long"});
     line.call.is_in_block_memory = line.counts.is_in_block_memory;
     line.lowering = lowering_on(gpu, line.call);
     line.cost = cost_of(line);
@@ -105,9 +94,9 @@ std::vector<AtomicLine> atomic_lines(const Gpu& gpu) {
 }
 
 bool is_floating_sum(const AtomicLine& line) {
-  const bool is_floating = line.counts.number == Number::floating ||
-                           mentions(line.type, "complex<") || mentions(line.type, "half") ||
-                           mentions(line.type, "floating_point_wrapper");
+  const bool is_floating =
+      line.counts.number == Number::floating ||
+      detail::contains_any(line.type, {"complex<", "half", "floating_point_wrapper"});
   return is_floating && line.call.operation == Operation::add && line.counts.rounds_by_order;
 }
 
@@ -117,7 +106,8 @@ std::string replacement_for(const AtomicLine& line) {
   if (!line.lowering.remedy.empty()) return line.lowering.remedy;
   if (line.call.operation != Operation::add && line.call.operation != Operation::min_or_max)
     return {};
-  const bool may_claim_slots = counts.number == Number::integer && mentions(line.name, "fetch") &&
+  const bool may_claim_slots = counts.number == Number::integer &&
+                               detail::contains_any(line.name, {"fetch"}) &&
                                line.call.operation == Operation::add;
   const bool has_one_cell = counts.queued == static_cast<double>(counts.calls);
   const bool collides_often = counts.warp_collisions * 4 > counts.calls;

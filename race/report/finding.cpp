@@ -2,7 +2,6 @@
 
 #include "race/report/finding.hpp"
 
-#include <cxxabi.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -151,11 +150,10 @@ std::string extent_of(const Group& group) {
   if (example.rule == Rule::unfinished_work || example.rule == Rule::team_size ||
       (cells <= 1 && launches <= 1))
     return {};
-  const std::string where = launches == 1 ? "1 launch" : with_commas(launches) + " launches";
+  const std::string where = counted(launches, "launch", "launches");
   if (example.cell.size == 0) return fmt::format("  {} have this\n", where);
   return fmt::format("  {}{} in {} ha{} this\n", may_be_more ? "at least " : "",
-                     cells == 1 ? "1 cell" : with_commas(cells) + " cells", where,
-                     cells == 1 ? "s" : "ve");
+                     counted(cells, "cell", "cells"), where, cells == 1 ? "s" : "ve");
 }
 
 Finding describe(const Group& group) {
@@ -191,6 +189,10 @@ std::vector<Finding> describe_findings() {
   return all;
 }
 
+std::string counted(std::size_t count, const char* one, const char* several) {
+  return with_commas(count) + ' ' + (count == 1 ? one : several);
+}
+
 std::string without_folder(const std::string& line) { return line.substr(line.rfind('/') + 1); }
 
 std::string readable_label(const std::string& label) {
@@ -200,9 +202,8 @@ std::string readable_label(const std::string& label) {
   // A short label may happen to be the mangled name of a built-in type.
   const std::string type = label.starts_with('*') ? label.substr(1) : label;
   if (type.find_first_of("0123456789") == std::string::npos) return label;
-  const std::unique_ptr<char, void (*)(void*)> name(
-      abi::__cxa_demangle(type.c_str(), nullptr, nullptr, nullptr), std::free);
-  return name == nullptr ? label : name.get();
+  const std::string name = detail::cxx_name(type);
+  return name.empty() ? label : name;
 }
 
 }  // namespace atomicheck::race

@@ -21,6 +21,8 @@ struct Finding {
 // Of all that the rules have observed so far.
 std::vector<Finding> describe_findings();
 
+// Such as "1,024 cells".
+std::string counted(std::size_t count, const char* one, const char* several);
 // As the report shows a line.
 std::string without_folder(const std::string& line);
 // Kokkos names a launch without a label after the functor's type, which may be mangled.

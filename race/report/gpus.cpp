@@ -4,8 +4,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "atomicheck/support/input_error.hpp"
 #include "atomicheck/support/text.hpp"
 
@@ -40,16 +38,14 @@ const Gpu& gpu_named(std::string_view name, const char* variable) {
 }
 
 Operation operation_named(std::string_view name) {
-  const auto has = [name](std::initializer_list<std::string_view> parts) {
-    return std::ranges::any_of(
-        parts, [name](auto part) { return name.find(part) != std::string_view::npos; });
-  };
-  if (has({"load"})) return Operation::load;
-  if (has({"store", "exchange"})) return Operation::swap;
+  if (detail::contains_any(name, {"load"})) return Operation::load;
+  if (detail::contains_any(name, {"store", "exchange"})) return Operation::swap;
   // A ScatterView has atomics on a GPU.
-  if (has({"_add", "_sub", "_inc", "_dec", "ScatterView"})) return Operation::add;
-  if (has({"_min", "_max"})) return Operation::min_or_max;
-  return has({"_and", "_or", "_xor"}) ? Operation::bitwise : Operation::other;
+  if (detail::contains_any(name, {"_add", "_sub", "_inc", "_dec", "ScatterView"}))
+    return Operation::add;
+  if (detail::contains_any(name, {"_min", "_max"})) return Operation::min_or_max;
+  return detail::contains_any(name, {"_and", "_or", "_xor"}) ? Operation::bitwise
+                                                             : Operation::other;
 }
 
 Lowering lowering_on(const Gpu& gpu, const GpuCall& call) {

@@ -11,7 +11,7 @@
 
 #include "atomicheck/support/text.hpp"
 #include "race/launch/launch.hpp"
-#include "race/report/atomic_costs.hpp"
+#include "race/report/gpus.hpp"
 #include "race/report/settings.hpp"
 #include "race/rules/findings.hpp"
 
@@ -19,10 +19,6 @@ namespace atomicheck::race {
 namespace {
 
 using detail::Outcome;
-
-std::string counted(std::size_t count, const char* one, const char* several) {
-  return detail::with_commas(count) + ' ' + (count == 1 ? one : several);
-}
 
 // The application's kernels, with those of one label and space taken together.
 std::vector<Kernel> labelled_kernels() {

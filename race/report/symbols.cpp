@@ -26,8 +26,7 @@ auto& known_lines = *new std::map<Address, std::vector<detail::SourceLine>>;
 const link_map* module_at(Address code) {
   Dl_info unused;
   void* module = nullptr;
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  dladdr1(reinterpret_cast<void*>(code), &unused, &module, RTLD_DL_LINKMAP);
+  dladdr1(pointer_to(code), &unused, &module, RTLD_DL_LINKMAP);
   return static_cast<const link_map*>(module);
 }
 
@@ -92,6 +91,19 @@ std::string address_text(SiteId id) {
                          place->offset);
   }
   return "an unknown place";
+}
+
+std::vector<std::string> template_arguments(std::string_view text) {
+  std::vector<std::string> arguments;
+  int depth = 0;
+  for (std::size_t start = 0, at = 0; at < text.size() && depth >= 0; ++at) {
+    depth += text[at] == '<' ? 1 : text[at] == '>' ? -1 : 0;
+    if (depth < 0 || (depth == 0 && text[at] == ',')) {
+      arguments.emplace_back(text.substr(start, at - start));
+      start = at + 1;
+    }
+  }
+  return arguments;
 }
 
 }  // namespace atomicheck::race

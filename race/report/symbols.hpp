@@ -23,4 +23,7 @@ std::string users_line(SiteId id);
 // Such as "app+0x1f20", for a site that has no line.
 std::string address_text(SiteId id);
 
+// Those that start at the text, which is part of a function's name, up to their closing bracket.
+std::vector<std::string> template_arguments(std::string_view text);
+
 }  // namespace atomicheck::race

@@ -11,25 +11,12 @@
 #include <span>
 #include <utility>
 
+#include "atomicheck/support/text.hpp"
 #include "race/launch/launch.hpp"
 #include "race/report/symbols.hpp"
 
 namespace atomicheck::race {
 namespace {
-
-// The template arguments that start at the text, up to their closing bracket.
-std::vector<std::string_view> arguments_in(std::string_view text) {
-  std::vector<std::string_view> arguments;
-  int depth = 0;
-  for (std::size_t start = 0, at = 0; at < text.size() && depth >= 0; ++at) {
-    depth += text[at] == '<' ? 1 : text[at] == '>' ? -1 : 0;
-    if (depth < 0 || (depth == 0 && text[at] == ',')) {
-      arguments.push_back(text.substr(start, at - start));
-      start = at + 1;
-    }
-  }
-  return arguments;
-}
 
 std::size_t size_of_number(std::string_view type) {
   static const auto& sizes =
@@ -86,13 +73,12 @@ std::vector<std::size_t> extents_of(const Cell& cell, const ViewType& type) {
   return {};
 }
 
-}  // namespace
-
+// From a name such as "Kokkos::View<double* [3], Kokkos::LayoutLeft>::View(...)".
 ViewType view_type_in(std::string_view function) {
   constexpr std::string_view start = "Kokkos::View<";
   ViewType type;
   if (!function.starts_with(start)) return type;
-  const std::vector<std::string_view> arguments = arguments_in(function.substr(start.size()));
+  const std::vector<std::string> arguments = template_arguments(function.substr(start.size()));
   if (arguments.empty()) return type;
   type.is_known = type.names_no_space = true;
   const std::string_view data = arguments[0];
@@ -104,32 +90,29 @@ ViewType view_type_in(std::string_view function) {
        at = data.find('[', at + 1))
     type.static_extents.push_back(std::strtoull(&data[at + 1], nullptr, 10));
   for (const std::string_view argument : std::span(arguments).subspan(1)) {
-    const auto has = [argument](const char* part) {
-      return argument.find(part) != std::string_view::npos;
-    };
-    type.is_layout_left = type.is_layout_left || has("LayoutLeft");
-    type.is_strided = type.is_strided || has("LayoutStride");
-    type.names_no_space = type.names_no_space && (has("Layout") || has("MemoryTraits"));
+    type.is_layout_left = type.is_layout_left || detail::contains_any(argument, {"LayoutLeft"});
+    type.is_strided = type.is_strided || detail::contains_any(argument, {"LayoutStride"});
+    type.names_no_space =
+        type.names_no_space && detail::contains_any(argument, {"Layout", "MemoryTraits"});
   }
   return type;
 }
+
+}  // namespace
 
 const ViewType& view_type_of(SiteId allocation) {
   static auto& types = *new std::map<SiteId, ViewType>;
   const auto [entry, is_new] = types.try_emplace(allocation);
   ViewType& type = entry->second;
   if (!is_new) return type;
-  const std::vector<detail::SourceLine> frames = frames_of(allocation);
-  for (const detail::SourceLine& frame : frames) {
+  std::string places;
+  for (const detail::SourceLine& frame : frames_of(allocation)) {
     if (!type.is_known) type = view_type_in(frame.function);
+    places += frame.place + '\n';
   }
-  const auto is_in = [&](const char* file) {
-    return std::ranges::any_of(frames, [file](const detail::SourceLine& frame) {
-      return frame.place.find(file) != std::string::npos;
-    });
-  };
   // Without lines there is no telling.
-  type.may_be_of_dual_view = !is_in("/Kokkos_") || is_in("/Kokkos_DualView");
+  type.may_be_of_dual_view = !detail::contains_any(places, {"/Kokkos_"}) ||
+                             detail::contains_any(places, {"/Kokkos_DualView"});
   return type;
 }
 
@@ -141,13 +124,12 @@ std::string name_of(const Cell& cell) {
   const ViewType& type = view_type_of(allocation.site);
   const std::vector<std::size_t> extents = extents_of(cell, type);
   const std::size_t rank = type.dynamic_rank + type.static_extents.size();
-  if (!type.is_known || type.is_strided || extents.size() != rank || product_of(extents) == 0)
+  if (!type.is_known || type.is_strided || extents.size() != rank || product_of(extents) == 0 ||
+      (rank == 0 && !allocation.holds(cell.address)))
     return fmt::format("byte {} of {}", offset, label);
 
   const auto value_size = static_cast<std::int64_t>(
       type.value_size > 0 ? type.value_size : allocation.size / product_of(extents));
-  if (rank == 0 && !allocation.holds(cell.address))
-    return fmt::format("byte {} of {}", offset, label);
   std::int64_t number = offset / value_size - (offset % value_size < 0 ? 1 : 0);
   std::vector<std::int64_t> indices(rank);
   for (std::size_t place = 0; place < rank; ++place) {

@@ -6,7 +6,6 @@
 
 #include <cstddef>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "race/rules/findings.hpp"
@@ -25,8 +24,6 @@ struct ViewType {
   bool may_be_of_dual_view = true;
 };
 
-// From a name such as "Kokkos::View<double* [3], Kokkos::LayoutLeft>::View(...)".
-ViewType view_type_in(std::string_view function);
 const ViewType& view_type_of(SiteId allocation);
 
 // Such as "f(1412, 0)".

@@ -6,7 +6,6 @@
 #include "race/memory/shadow.hpp"
 #include "race/rules/cell_check.hpp"
 #include "race/rules/findings.hpp"
-#include "race/rules/lane_locals.hpp"
 #include "race/rules/unfinished.hpp"
 
 namespace atomicheck::race {
@@ -35,10 +34,8 @@ namespace {
     const Page* const page = shadow.find(address);
     if (page == nullptr) return;
     for (std::size_t cell = page->cell_at(address); cell <= page->cell_at(address + size - 1);
-         ++cell) {
-      is_written = is_written || page->get(writes, cell).step() >= clock.actor ||
-                   page->get(atomic_writes, cell).step() >= clock.actor;
-    }
+         ++cell)
+      is_written = is_written || page->last_write_to(cell).step() >= clock.actor;
   });
   if (!is_written)
     add_finding_here(Rule::unwritten_scratch, access.site, access.kind, access.address,

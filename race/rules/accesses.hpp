@@ -25,4 +25,15 @@ inline void settle() {
   if (has_unjudged_store) judge_last_store();
 }
 
+// --- lane_locals.cpp
+
+void begin_lane_loop();
+void end_lane_loop();
+
+void note_local_write(Address address, std::size_t size, Address code);
+void check_local_read(Address address, std::size_t size, Address code);
+
+void forget_lane_locals(int thread);
+void forget_all_lane_locals();
+
 }  // namespace atomicheck::race

@@ -2,18 +2,15 @@
 
 #include "race/rules/atomics.hpp"
 
-#include <algorithm>
-#include <cstring>
 #include <string_view>
 
+#include "atomicheck/support/text.hpp"
 #include "race/launch/trial.hpp"
 #include "race/order/synchronisation.hpp"
 #include "race/rules/accesses.hpp"
 #include "race/rules/atomic_costs.hpp"
-#include "race/rules/check_then_act.hpp"
 #include "race/rules/common_accesses.hpp"
 #include "race/rules/findings.hpp"
-#include "race/rules/waits.hpp"
 
 namespace atomicheck::race {
 namespace {
@@ -23,33 +20,21 @@ Atomic current;
 std::uint8_t kinds[1 << site_bits];
 
 AtomicKind kind_named(std::string_view name) {
-  const auto has = [name](std::string_view part) {
-    return name.find(part) != std::string_view::npos;
-  };
-  if (has("load")) return AtomicKind::load;
-  if (has("store")) return AtomicKind::store;
-  if (has("compare")) return AtomicKind::compare_exchange;
-  if (has("exchange")) return AtomicKind::exchange;
-  if (has("fetch")) return AtomicKind::fetch;
-  return has("_min") || has("_max") || has("_and") || has("_or") ? AtomicKind::idempotent_update
-                                                                 : AtomicKind::accumulate;
+  if (detail::contains_any(name, {"load"})) return AtomicKind::load;
+  if (detail::contains_any(name, {"store"})) return AtomicKind::store;
+  if (detail::contains_any(name, {"compare"})) return AtomicKind::compare_exchange;
+  if (detail::contains_any(name, {"exchange"})) return AtomicKind::exchange;
+  if (detail::contains_any(name, {"fetch"})) return AtomicKind::fetch;
+  return detail::contains_any(name, {"_min", "_max", "_and", "_or"}) ? AtomicKind::idempotent_update
+                                                                     : AtomicKind::accumulate;
 }
 
-// NOLINTNEXTLINE(performance-no-int-to-ptr)
-const char* bytes_at(Address address) { return reinterpret_cast<const char*>(address); }
-
 inline std::uint64_t bits_of(const Atomic& atomic) {
-  std::uint64_t bits = 0;
-  if (atomic.size == 8) {
-    std::memcpy(&bits, bytes_at(atomic.address), 8);
-  } else if (atomic.size == 4) {
-    std::memcpy(&bits, bytes_at(atomic.address), 4);
-  } else if (atomic.size < 8) {
-    std::memcpy(&bits, bytes_at(atomic.address), atomic.size);
-  } else {
-    bits = std::hash<std::string_view>()({bytes_at(atomic.address), atomic.size});
-  }
-  return bits;
+  // A constant size needs no call.
+  if (atomic.size == 8) return bits_at(atomic.address, 8);
+  if (atomic.size == 4) return bits_at(atomic.address, 4);
+  if (atomic.size < 8) return bits_at(atomic.address, atomic.size);
+  return std::hash<std::string_view>()({pointer_to<char>(atomic.address), atomic.size});
 }
 
 // It takes part in no lock, wait, check or other rule than that of races.
@@ -88,7 +73,7 @@ inline bool is_mere_update(SiteId site, Order order, Number number) {
   if (trial::is_child) end_stale_load();
   settle();
   const bool has_changed = bits_of(atomic) != atomic.before;
-  trial::note_magnitudes(bytes_at(atomic.address), atomic.size);
+  trial::note_magnitudes(pointer_to(atomic.address), atomic.size);
   if (atomic.kind != AtomicKind::load) {
     if (actor_has_checks) note_act(atomic, has_changed);
     if (has_changed || atomic.kind != AtomicKind::compare_exchange)
@@ -126,8 +111,7 @@ bool begin_atomic_at(Address code, const volatile void* cell, std::size_t size, 
 
 bool begin_atomic(const volatile void* cell, std::size_t size, const char* name, Order order,
                   Number number) {
-  return begin_atomic_at(reinterpret_cast<Address>(__builtin_return_address(0)), cell, size, name,
-                         order, number);
+  return begin_atomic_at(ATOMICHECK_CALLER, cell, size, name, order, number);
 }
 
 void end_atomic() {

@@ -42,4 +42,25 @@ struct Atomic {
 bool begin_atomic_at(Address code, const volatile void* cell, std::size_t size, const char* name,
                      Order order, Number number);
 
+// --- waits.cpp
+
+// For a read that a loop may repeat until the cell changes.
+void note_poll(Address address, std::size_t size, SiteId site);
+
+// --- check_then_act.cpp
+
+// Before an atomic load.
+void note_check(const Atomic& load);
+// After each atomic.
+void end_stale_load();
+// After an atomic that writes.
+void note_act(const Atomic& act, bool has_changed);
+
+inline bool actor_has_checks = false;
+void judge_checks_of_actor();
+inline void end_checks_of_actor() {
+  if (actor_has_checks) judge_checks_of_actor();
+}
+void forget_checks_and_acts();
+
 }  // namespace atomicheck::race

@@ -1,21 +1,22 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+// Finds an atomic load and a later atomic write of one cell that are wrong if another actor comes
+// between them.
+//
 // Each actor that loads a cell and then writes it is remembered. When an unordered actor makes the
 // same load, it could have come between those two calls. That is harmful
 //   - if both go on to store, since one store is lost;
 //   - if the first added and the second does not, since its check would have let it; or
 //   - if a trial, in which the second loads what the first did, ends otherwise.
 
-#include "race/rules/check_then_act.hpp"
-
 #include <algorithm>
-#include <cstring>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
 #include "race/launch/trial.hpp"
 #include "race/order/synchronisation.hpp"
+#include "race/rules/atomics.hpp"
 #include "race/rules/findings.hpp"
 
 namespace atomicheck::race {
@@ -51,8 +52,7 @@ struct ChecksAndActs {
 };
 ChecksAndActs& state = *new ChecksAndActs;
 
-// NOLINTNEXTLINE(performance-no-int-to-ptr)
-char* cell_of(const Atomic& atomic) { return reinterpret_cast<char*>(atomic.address); }
+char* cell_of(const Atomic& atomic) { return pointer_to<char>(atomic.address); }
 
 bool is_unordered(const CheckAndAct& rival) {
   return actors.relation_to(rival.check.step) != Relation::ordered &&

@@ -11,13 +11,6 @@
 
 namespace atomicheck::race {
 
-// If the site is new or is not at its first place in the table, no_site.
-[[gnu::always_inline]] inline SiteId known_site(Address code) {
-  const std::uint64_t key = code ^ running_calls->hash();
-  const SiteId site = first_place_of(key);
-  return site_keys[site] == key ? site : no_site;
-}
-
 // On a page that nothing has written in this launch, a read can only race with a later write, and
 // an earlier reader that stays unordered stands for this one. Returns false if there is more to do.
 [[gnu::always_inline]] inline bool record_read(Record& record, Address code) {

@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "race/rules/conflicts.hpp"
+// What becomes of two accesses that nothing orders.
 
 #include <link.h>
 
-#include <cstring>
 #include <vector>
 
 #include "race/memory/shadow.hpp"
 #include "race/rules/accesses.hpp"
+#include "race/rules/cell_check.hpp"
 
 namespace atomicheck::race {
 namespace {
@@ -22,13 +22,6 @@ struct UnjudgedStore {
   AccessKind other_kind;
 };
 std::vector<UnjudgedStore>& unjudged_stores = *new std::vector<UnjudgedStore>;
-
-std::uint64_t value_at(Address address, std::size_t size) {
-  std::uint64_t value = 0;
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  std::memcpy(&value, reinterpret_cast<const void*>(address), size);
-  return value;
-}
 
 // Every thread has its own, so only this run's one thread shares it.
 bool is_thread_local(Address address) {
@@ -77,8 +70,7 @@ bool is_thread_local(Address address) {
 
 void judge_store_later(const Access& access, Address cell, std::size_t cell_size, Record other,
                        AccessKind other_kind) {
-  unjudged_stores.push_back(
-      {access, cell, cell_size, value_at(cell, cell_size), other, other_kind});
+  unjudged_stores.push_back({access, cell, cell_size, bits_at(cell, cell_size), other, other_kind});
   has_unjudged_store = true;
 }
 
@@ -88,7 +80,7 @@ void judge_last_store() {
   bool is_equal_store = false;
   for (const UnjudgedStore& store : unjudged_stores) {
     const bool is_own = store.other.step() == 0;
-    if (value_at(store.cell, store.cell_size) == store.value_before) {
+    if (bits_at(store.cell, store.cell_size) == store.value_before) {
       is_equal_store = is_equal_store || !is_own;
     } else if (!is_own) {
       report_pair(store.access, store.other, store.other_kind, Rule::race);

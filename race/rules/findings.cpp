@@ -9,13 +9,11 @@
 #include <algorithm>
 #include <cstring>
 
-#include "race/launch/range.hpp"
+#include "race/launch/launch.hpp"
 #include "race/memory/arena.hpp"
 
 namespace atomicheck::race {
 namespace {
-
-// NOLINTBEGIN(performance-no-int-to-ptr)
 
 std::pair<Address, Address> host_stack() {
   pthread_attr_t attributes;
@@ -30,7 +28,7 @@ std::pair<Address, Address> host_stack() {
 void find_views(Cell& cell, Address from, Address to) {
   constexpr std::size_t word = sizeof(std::uint64_t);
   for (Address at = (from + word - 1) / word * word; at + word <= to; at += word) {
-    const auto* const words = reinterpret_cast<const std::uint64_t*>(at);
+    const auto* const words = pointer_to<const std::uint64_t>(at);
     if (words[0] == cell.allocation->start && cell.view_words.size() < 32)
       cell.view_words.emplace_back(words + 1, words + std::min<std::size_t>((to - at) / word, 12));
   }
@@ -47,11 +45,9 @@ std::string description_of(Address address) {
   if (const auto [low, high] = host_stack(); address >= low && address < high)
     return "a local variable of the host's code";
   Dl_info module;
-  return dladdr(reinterpret_cast<void*>(address), &module) != 0 ? "a global variable"
-                                                                : "heap memory outside any View";
+  return dladdr(pointer_to(address), &module) != 0 ? "a global variable"
+                                                   : "heap memory outside any View";
 }
-
-// NOLINTEND(performance-no-int-to-ptr)
 
 ActorName name_in_team(const Position& position, Relation relation) {
   if (relation == Relation::other_lane && position.vector_range != 0)
@@ -85,8 +81,6 @@ Observation* Findings::add(Rule rule, SiteId earlier, SiteId later, Address addr
 bool Findings::has(Rule rule, SiteId earlier, SiteId later) const {
   return by_sites_.contains({earlier, later, rule, running.kernel});
 }
-
-void Findings::end_launch() { cells_.clear(); }
 
 Cell cell_at(Address address, std::size_t size) {
   Cell cell{address, size, allocations.around(address), {}, {}};

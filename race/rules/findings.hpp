@@ -84,7 +84,7 @@ class Findings {
   Observation* add(Rule rule, SiteId earlier, SiteId later, Address address = 0,
                    const Kernel* kernel = running.kernel);
   bool has(Rule rule, SiteId earlier, SiteId later) const;
-  void end_launch();
+  void end_launch() { cells_.clear(); }
 
   const std::vector<std::unique_ptr<Observation>>& all() const { return all_; }
   bool has_any_in_launch() const { return !cells_.empty(); }

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "race/rules/lane_locals.hpp"
+// On a GPU each lane has its own copy of a thread's local variables. So what one iteration of a
+// vector range writes to one, neither the next iteration nor the code after the range may read.
 
 #include <algorithm>
-#include <cstring>
 #include <vector>
 
+#include "race/rules/accesses.hpp"
 #include "race/rules/findings.hpp"
 
 namespace atomicheck::race {
@@ -35,13 +36,6 @@ std::int64_t own_iteration() {
   return position.vector_range != 0 ? position.lane : position.index;
 }
 
-std::uint64_t value_of(const LocalWrite& write) {
-  std::uint64_t value = 0;
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  std::memcpy(&value, reinterpret_cast<const void*>(write.address), write.size);
-  return value;
-}
-
 void choose_hooks() {
   const bool has_writes = !locals.writes.empty();
   running.private_size_for_reads = has_writes ? 0 : running.private_size;
@@ -62,7 +56,7 @@ void begin_lane_loop() {
 
 void end_lane_loop() {
   for (LocalWrite& write : locals.writes) {
-    if (write.loop == locals.loop) write.value = value_of(write);
+    if (write.loop == locals.loop) write.value = bits_at(write.address, write.size);
   }
   locals.loop = 0;
   choose_hooks();
@@ -89,7 +83,7 @@ void check_local_read(Address address, std::size_t size, Address code) {
   // code without hooks has put another variable there.
   const bool is_in_range = position.vector_range != 0 || position.nest == Nest::team_vector_range;
   if (write->loop == locals.loop ? write->iteration == own_iteration()
-                                 : is_in_range || write->value != value_of(*write))
+                                 : is_in_range || write->value != bits_at(address, size))
     return;
   const Pause pause;
   const SiteId site = site_at(code, size);

@@ -10,7 +10,7 @@
 #include <cmath>
 #include <map>
 
-#include "race/launch/team.hpp"
+#include "race/launch/launch.hpp"
 #include "race/memory/arena.hpp"
 #include "race/memory/shadow.hpp"
 #include "race/rules/findings.hpp"

@@ -55,8 +55,7 @@ void Unfinished::watch(Address address, std::size_t size) {
 void Unfinished::add_launch(const Launch& launch, const Kernel& kernel) {
   if (launch.in_order) return;
   const bool on_device = launch.on_device || settings().has_strict_fences;
-  launches_.push_back(
-      {launch.instance, &kernel, kernel.launches, clock.launch, clock.now, on_device});
+  launches_.push_back({launch.instance, &kernel, clock.launch, clock.now, on_device});
   const Reduction& reduction = launch.reduction;
   if (reduction.result == nullptr || !(on_device || reduction.result_on_device)) return;
   const auto start = reinterpret_cast<Address>(reduction.result);

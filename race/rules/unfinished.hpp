@@ -41,7 +41,6 @@ class Unfinished {
   struct Work {
     Instance instance;
     const Kernel* kernel;
-    std::size_t launch;
     Step first_step;
     Step last_step;
     bool on_device;

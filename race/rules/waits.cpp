@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "race/rules/waits.hpp"
+// Notices a loop that waits for another actor, and lets that one run.
 
 #include <string>
 #include <string_view>
 
-#include "race/launch/range.hpp"
+#include "race/launch/launch.hpp"
 #include "race/report/process.hpp"
+#include "race/rules/atomics.hpp"
 #include "race/rules/findings.hpp"
 
 namespace atomicheck::race {
@@ -29,8 +30,7 @@ struct {
 } waiting;
 
 void wait_for_iterations(Address address, std::size_t size, SiteId site) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  const std::string_view cell(reinterpret_cast<const char*>(address), size);
+  const std::string_view cell(pointer_to<char>(address), size);
   const std::string before(cell);
   while (cell == before && run_another_iteration()) {
   }

@@ -2,35 +2,32 @@
 
 #include "atomicheck/support/source_lines.hpp"
 
+#include <cxxabi.h>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
+#include <cstdlib>
 
+#include "atomicheck/support/text.hpp"
 #include "atomicheck/support/tool.hpp"
 
 namespace atomicheck::detail {
 
+std::string cxx_name(const std::string& mangled) {
+  const std::unique_ptr<char, void (*)(void*)> name(
+      abi::__cxa_demangle(mangled.c_str(), nullptr, nullptr, nullptr), std::free);
+  return name == nullptr ? "" : name.get();
+}
+
 bool is_users_line(std::string_view place) {
-  constexpr std::array not_the_users{"??",
-                                     ":?",
-                                     "/desul/",
-                                     "/mdspan/",
-                                     "/__p0009_bits/",
-                                     "/include/c++/",
-                                     "/include/hip/",
-                                     "/include/crt/",
-                                     "_functions.hpp",
-                                     "/atomicheck/backend/",
-                                     "/atomicheck/detail/",
-                                     "/atomicheck/user/",
-                                     "/atomicheck/race_check/"};
   // A folder of the user's may be named so too.
   const std::string_view file = place.substr(place.rfind('/') + 1);
   if (file.starts_with("Kokkos_") || file.starts_with("KokkosExp_")) return false;
-  return !place.ends_with(":0") && std::ranges::none_of(not_the_users, [&](const char* part) {
-    return place.find(part) != std::string_view::npos;
-  });
+  return !place.ends_with(":0") &&
+         !contains_any(place,
+                       {"??", ":?", "/desul/", "/mdspan/", "/__p0009_bits/", "/include/c++/",
+                        "/include/hip/", "/include/crt/", "_functions.hpp", "/atomicheck/backend/",
+                        "/atomicheck/detail/", "/atomicheck/user/", "/atomicheck/race_check/"});
 }
 
 std::map<std::uint64_t, std::vector<SourceLine>> inlined_lines(

@@ -14,6 +14,9 @@ struct SourceLine {
   std::string place;  // such as "deposit.cpp:41"
 };
 
+// The C++ name of a symbol or a type. Empty if it is neither.
+std::string cxx_name(const std::string& mangled);
+
 // Not a line of Kokkos, desul, a standard library or atomicheck.
 bool is_users_line(std::string_view place);
 

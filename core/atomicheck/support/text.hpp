@@ -15,6 +15,7 @@ std::string printable(std::string_view text);
 std::string with_commas(std::size_t number);
 
 int count_lines(std::string_view text);
+bool contains_any(std::string_view text, std::initializer_list<std::string_view> parts);
 
 using Names = std::vector<std::string>;
 

@@ -16,17 +16,12 @@ namespace atomicheck {
 // Kokkos must be initialised. Give at least two different samples, each of them a valid operand of
 // all those operators. Throws a std::invalid_argument for too few samples or a bad option.
 template <class T, class ExecutionSpace = Kokkos::DefaultExecutionSpace>
-TypeReport check_type(const std::vector<T>& samples, const TypeOptions& options) {
+TypeReport check_type(const std::vector<T>& samples, const TypeOptions& options = {}) {
   if constexpr (detail::require_checkable<T>()) {
     return detail::check_prepared(detail::prepare_type<T, ExecutionSpace>(samples), options);
   } else {
     return TypeReport(nullptr);
   }
-}
-
-template <class T, class ExecutionSpace = Kokkos::DefaultExecutionSpace>
-TypeReport check_type(const std::vector<T>& samples) {
-  return check_type<T, ExecutionSpace>(samples, TypeOptions());
 }
 
 }  // namespace atomicheck

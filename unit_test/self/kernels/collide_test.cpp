@@ -203,9 +203,3 @@ TEST(Collisions, RefuseBadOptions) {
 }
 
 }  // namespace atomicheck::testing
-
-int main(int argc, char** argv) {
-  const Kokkos::ScopeGuard kokkos(argc, argv);
-  testing::InitGoogleTest(&argc, argv);
-  return RUN_ALL_TESTS();
-}

@@ -320,9 +320,3 @@ TEST_F(ExactKernel, HasAGoogleTestForm) {
 
 }  // namespace
 }  // namespace atomicheck::testing
-
-int main(int argc, char** argv) {
-  const Kokkos::ScopeGuard kokkos(argc, argv);
-  testing::InitGoogleTest(&argc, argv);
-  return RUN_ALL_TESTS();
-}

@@ -14,7 +14,7 @@ endif()
 add_self_suites(atomicheck-program-tests EXCEPT Bench Ranks ${parallel_suites})
 
 add_executable(atomicheck-user-type-tests)
-_atomicheck_add_kernels(atomicheck_user_types ${user_types} FOR atomicheck-user-type-tests)
+_atomicheck_add_kernels(atomicheck_user_types ${user_types} ../kokkos_main.cpp FOR atomicheck-user-type-tests)
 target_link_libraries(atomicheck_user_types PUBLIC atomicheck::core atomicheck_defects atomicheck_output atomicheck_test_programs)
 add_dependencies(atomicheck-user-type-tests atomicheck-gate)
 add_self_test(UserType COMMAND atomicheck-user-type-tests PROPERTIES RUN_SERIAL ON ${two_threads})

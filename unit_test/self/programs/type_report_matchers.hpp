@@ -4,27 +4,22 @@
 #include <gmock/gmock.h>
 
 #include <atomicheck/type_report.hpp>
-#include <sstream>
 #include <string>
 
 #include "atomicheck/backend/backend.hpp"
 
 namespace atomicheck::testing {
 
-inline std::string text_of(const TypeReport& report) {
-  std::ostringstream text;
-  text << report;
-  return text.str();
-}
-
 // On a busy machine there may be no verdict, but never a failure.
 MATCHER(PassesUnlessBusy, "") {
-  const std::string text = text_of(arg);
+  const std::string text = ::testing::PrintToString(arg);
   return ::testing::Value(text, ::testing::ContainsRegex(": [1-9][0-9]* pass, 0 fail")) &&
          (arg.passed() || text.find("never met on") != std::string::npos);
 }
 
-MATCHER_P(Says, words, "") { return text_of(arg).find(words) != std::string::npos; }
+MATCHER_P(Says, words, "") {
+  return ::testing::PrintToString(arg).find(words) != std::string::npos;
+}
 
 inline constexpr bool has_locks = detail::DeviceBackend::has_locks;
 

@@ -239,10 +239,3 @@ TEST(UserType, AnExceptionNamesTheCheckAndReachesTheCaller) {
 }
 
 }  // namespace
-
-int main(int argc, char** argv) {
-  const Kokkos::ScopeGuard kokkos(argc, argv);
-  GTEST_FLAG_SET(death_test_style, "threadsafe");  // a fork has none of Kokkos's threads
-  testing::InitGoogleTest(&argc, argv);
-  return RUN_ALL_TESTS();
-}

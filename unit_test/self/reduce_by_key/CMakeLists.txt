@@ -2,7 +2,7 @@
 # What the suite's own checks of reduce_by_key leave out: errors, large sizes, and special values.
 add_executable(atomicheck-reduce-tests)
 _atomicheck_add_kernels(atomicheck_reduce_tests
-  main.cpp interface_test.cpp key_range_test.cpp reproducible_test.cpp workspace_test.cpp
+  ../kokkos_main.cpp interface_test.cpp key_range_test.cpp reproducible_test.cpp workspace_test.cpp
   FOR atomicheck-reduce-tests DEFINE NDEBUG)
 target_link_libraries(atomicheck_reduce_tests PUBLIC GTest::gmock)
 if(Kokkos_ENABLE_CUDA)
@@ -15,7 +15,7 @@ add_self_suites(atomicheck-reduce-tests OF atomicheck_reduce_tests)
 
 # A program of its own, or the linker could take the same functions from a file without these flags.
 add_executable(atomicheck-reduce-fast-math-tests)
-_atomicheck_add_kernels(atomicheck_reduce_fast_math_tests main.cpp fast_math_test.cpp
+_atomicheck_add_kernels(atomicheck_reduce_fast_math_tests ../kokkos_main.cpp fast_math_test.cpp
   FOR atomicheck-reduce-fast-math-tests DEFINE ATOMICHECK_CHECK_KEYS=0)
 target_link_libraries(atomicheck_reduce_fast_math_tests PUBLIC GTest::gmock)
 target_compile_options(atomicheck_reduce_fast_math_tests PRIVATE -O2 -ffast-math

@@ -4,7 +4,6 @@
 #include <stdexcept>
 
 #include "atomicheck/user/kernel/findings.hpp"
-#include "atomicheck/user/kernel/reach.hpp"
 #include "atomicheck/user/prepared_type.hpp"
 
 namespace atomicheck::detail {

@@ -121,10 +121,10 @@ class Collisions {
         for (const std::int64_t cell : changed_cells(output, before, after)) ++hits[cell];
       }
     }
-    std::vector<std::pair<std::int64_t, std::int64_t>> cells;
+    std::vector<UpdatedCell> cells;
     for (const auto& [cell, count] : hits) {
       if (count >= std::min<std::int64_t>(4, std::max<std::int64_t>(2, samples)))
-        cells.emplace_back(count, cell);
+        cells.push_back({count, cell});
     }
     findings_.hottest_are_estimated = true;
     findings_.evidence["single_iterations"] = samples;

@@ -75,10 +75,10 @@ class ExactCheck {
   double seconds_left() const { return (1 - check_.spent()) * check_.options.budget_seconds; }
 
   void note_hottest(const race::Rehearsed& checked) const {
-    std::vector<std::pair<std::int64_t, std::int64_t>> cells;
+    std::vector<UpdatedCell> cells;
     cells.reserve(checked.hottest.size());
     for (const auto& [iterations, cell] : checked.hottest)
-      cells.emplace_back(iterations, layout_.offset_of(cell));
+      cells.push_back({iterations, layout_.offset_of(cell)});
     // An iteration that did not end may have updated them too.
     check_.note_hottest(cells, checked.iterations + (checked.end == End::finished ? 0 : 1));
   }

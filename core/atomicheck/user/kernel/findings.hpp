@@ -7,7 +7,6 @@
 #include <string>
 #include <vector>
 
-#include "atomicheck/model/random.hpp"
 #include "atomicheck/results/report.hpp"
 #include "atomicheck/user/kernel/values.hpp"
 #include "atomicheck/user/kernel/workspace.hpp"
@@ -40,6 +39,11 @@ struct KernelFindings {
 
 inline constexpr const char* wrote_nothing = "the kernel wrote nothing";
 
+struct UpdatedCell {
+  std::int64_t iterations;
+  std::int64_t offset;  // in an image
+};
+
 // What both methods work on.
 struct KernelCheck {
   const KernelOptions& options;
@@ -55,9 +59,6 @@ struct KernelCheck {
   // Why there is no verdict on a kernel that was not examined whole.
   std::string out_of_time() const;
 
-  // True without a predicate.
-  bool predicate_holds(const Image& result) const;
-
   // Records a write outside the outputs, or a false predicate if the run is `whole`. `run` says
   // which run it was, such as "on one thread".
   void judge(const Image& result, bool whole, const std::string& run) const;
@@ -65,16 +66,8 @@ struct KernelCheck {
   void note_variations(const Spread& spread) const;
 
   // Up to five of the cells with the most iterations, out of `among`.
-  void note_hottest(std::vector<std::pair<std::int64_t, std::int64_t>> iterations_and_cells,
-                    std::int64_t among) const;
+  void note_hottest(std::vector<UpdatedCell> cells, std::int64_t among) const;
 };
-
-// In which iterations that are `stride` apart follow each other, or nearly that far apart.
-IterationOrder order_with_stride(const IterationOrder& plain, std::int64_t stride, Random& random);
-// Of the numbers below `count`, so that the first few are spread over all of them.
-IterationOrder spread_order(std::int64_t count, Random& random);
-// The first is the reverse of `plain`, and later ones are shuffled.
-IterationOrder other_order(const IterationOrder& plain, int number, Random& random);
 
 // Empty if a host's kernel ends, and changes only the originals and their image at `copy`.
 std::string why_unsafe_to_run(const KernelCheck& check, std::byte* copy);

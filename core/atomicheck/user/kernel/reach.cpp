@@ -4,9 +4,6 @@
 // A record has virtual functions, so the Itanium C++ ABI leads from it to the name of its type,
 // which tells it from anything else.
 
-#include "atomicheck/user/kernel/reach.hpp"
-
-#include <cxxabi.h>
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -18,6 +15,8 @@
 #include <unordered_set>
 
 #include "atomicheck/support/mappings.hpp"
+#include "atomicheck/support/source_lines.hpp"
+#include "atomicheck/user/kernel/workspace.hpp"
 
 namespace atomicheck::detail {
 namespace {
@@ -142,9 +141,8 @@ class Search {
     std::string name = host_.text_at(host_.word_at(type_info + sizeof(Word)));
     if (name.starts_with('*')) name.erase(0, 1);
     if (!name.starts_with("N6Kokkos4Impl22SharedAllocationRecordINS_")) return {};
-    const std::unique_ptr<char, void (*)(void*)> readable(
-        abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), std::free);
-    return readable == nullptr ? name : readable.get();
+    const std::string readable = cxx_name(name);
+    return readable.empty() ? name : readable;
   }
 
   void add_if_record(Word record) {

@@ -43,4 +43,14 @@ class Redirection {
   std::vector<std::pair<std::byte*, std::uintptr_t>> former_;
 };
 
+// The Views that a functor holds and that were not listed as outputs.
+struct Reach {
+  // Those in the functor, and those in the cells of other Views.
+  std::vector<Output> unlisted;
+  // Into a device's memory, but into none of these and no output.
+  bool has_loose_pointer = false;
+};
+
+Reach reach_of(const PreparedKernel& kernel);
+
 }  // namespace atomicheck::detail
