@@ -48,7 +48,7 @@ void allocated(const char* label, const void* header, std::size_t size) {
 void deallocated(const void* header, std::size_t size) {
   const HostEvent event;
   const auto block = reinterpret_cast<Address>(header);
-  if (is_in_launch()) settle();
+  if (is_in_launch()) finish_last_store();
   unfinished.forget(block, build.header_size + size);
   if (const auto allocation = allocations.around(block))
     shadow.forget(block, allocation->end() + allocation->margin_after - block);

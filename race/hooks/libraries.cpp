@@ -25,7 +25,7 @@ Function* next_definition(const char* name) {
 void forget_block(void* block) {
   if (mode != Mode::kernel || block == nullptr) return;
   const Pause pause;
-  settle();
+  finish_last_store();
   shadow.forget(reinterpret_cast<Address>(block), malloc_usable_size(block));
 }
 

@@ -118,7 +118,7 @@ void LaunchScope::start(const TeamShape& shape) {
 
 LaunchScope::~LaunchScope() {
   mode = Mode::paused;
-  settle();
+  finish_last_store();
   if (std::uncaught_exceptions() > exceptions_ &&
       running.kernel->unchecked_launches < running.kernel->launches)
     note_unchecked(*running.kernel, "ended by an exception");
@@ -132,7 +132,7 @@ LaunchScope::~LaunchScope() {
 }
 
 void end_actor() {
-  settle();
+  finish_last_store();
   end_checks_of_actor();
   if (holds_thread_numbers) release_thread_numbers();
   if (trial::ends_with_actor) trial::finish();

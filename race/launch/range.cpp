@@ -94,7 +94,7 @@ bool run_another_iteration() {
   if (left.first == left.end || left.waiting == most_waiting || running.range->in_order ||
       trial::ends_with_actor)
     return false;
-  settle();
+  finish_last_store();
   const std::int64_t own = actors.index();
   const Calls calls = *running_calls;
   running_calls->clear();

@@ -74,7 +74,7 @@ struct Running {
 };
 inline Running running;
 
-// Set only in the child process of check_kernel. See rehearsal.cpp.
+// Set only in the child process of check_kernel. See isolated_launch.cpp.
 struct Overrides {
   // These take the next launch.
   void (*range)(const RangeLaunch& launch) = nullptr;
@@ -84,6 +84,6 @@ struct Overrides {
 };
 inline Overrides overrides;
 // check_kernel has been called. Its findings are not the process's.
-inline bool has_rehearsed = false;
+inline bool has_run_isolated = false;
 
 }  // namespace atomicheck::race

@@ -63,13 +63,13 @@ class Team {
   std::uint64_t next_vector_range() { return ++vector_ranges_; }
 
   void move() {
-    settle();
+    finish_last_store();
     actors.move_to(current().position);
   }
 
   // Runs the others until this thread is runnable and has its turn.
   void give_way() {
-    settle();
+    finish_last_store();
     const int own = rank_;
     int next = own;
     do {
@@ -169,7 +169,7 @@ class Team {
     for (const void* value : values_) trial::note_magnitudes(value, collective.size);
     actors.move_to({.thread = waiter.position.thread, .is_on_one_lane = true});
     call_checked([&] { collective.combine(collective.context, values, size_); });
-    settle();
+    finish_last_store();
     actors.begin_phase();
   }
 
@@ -282,7 +282,7 @@ void watch_locals(const void* /*closure*/) {
 void begin_nested_iteration(std::int64_t index) {
   Position& position = team.current().position;
   (position.vector_range != 0 ? position.lane : position.index) = index;
-  settle();
+  finish_last_store();
   if (position.vector_range != 0 && actors.move_to_lane(index, position.vector_range)) return;
   const Pause pause;
   team.move();

@@ -55,7 +55,7 @@ void release_token(const void* owner, int token) {
   if (token < 0 || token >= std::ssize(is_held)) return;
   is_held[token] = 0;
   if (!is_in_launch()) return;
-  settle();
+  finish_last_store();
   synchronisation.write(reinterpret_cast<Address>(&is_held[token]), release);
 }
 

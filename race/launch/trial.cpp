@@ -158,7 +158,7 @@ void cut_off(const detail::ChildProcess& process) {
 }
 
 std::optional<Outcome> start(const Outcome* like) try {
-  settle();
+  finish_last_store();
   auto process = std::make_unique<detail::ChildProcess>();
   if (!process->is_child()) return receive(*process);
   child.process = process.release();
@@ -169,7 +169,7 @@ std::optional<Outcome> start(const Outcome* like) try {
 }
 
 void finish() {
-  settle();
+  finish_last_store();
   for (const auto& [number, page] : shadow.pages()) send_writes(page);
   send_values();
   child.summary.has_ended = true;

@@ -94,7 +94,7 @@ int conclude(const std::string& interruption) {
   const Summary summary(process->waivers, interruption);
   const bool is_saved = save(summary);
   // Each call of check_kernel has given its own report.
-  if (!has_rehearsed || !summary.is_empty()) print(summary.text());
+  if (!has_run_isolated || !summary.is_empty()) print(summary.text());
   return !summary.findings().empty() ? exit_with_findings : is_saved ? 0 : detail::exit_usage;
 }
 

@@ -106,7 +106,7 @@ void check_read(Address address, std::size_t size, Address code) {
 void check_write(Address address, std::size_t size, Address code) {
   if (address - running.private_start < running.private_size)
     return note_local_write(address, size, code);
-  settle();
+  finish_last_store();
   ++running.writes;
   if (address - running.functor < running.unwritten_functor_size)
     running.unwritten_functor_size = 0;
@@ -116,7 +116,7 @@ void check_write(Address address, std::size_t size, Address code) {
 }
 
 void check_atomic(const Atomic& atomic) {
-  settle();
+  finish_last_store();
   const bool is_blind = atomic.kind == AtomicKind::store;
   const Link link = is_blind || atomic.kind > AtomicKind::fetch ? Link::none
                     : atomic.kind == AtomicKind::fetch          ? Link::counter

@@ -21,7 +21,7 @@ bool is_run_by_every_lane();
 // must run before the next write and the next step.
 void judge_last_store();
 inline bool has_unjudged_store = false;
-inline void settle() {
+inline void finish_last_store() {
   if (has_unjudged_store) judge_last_store();
 }
 

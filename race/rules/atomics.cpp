@@ -71,7 +71,7 @@ inline bool is_mere_update(SiteId site, Order order, Number number) {
   // A copy, since other threads run before this returns.
   const Atomic atomic = current;
   if (trial::is_child) end_stale_load();
-  settle();
+  finish_last_store();
   const bool has_changed = bits_of(atomic) != atomic.before;
   trial::note_magnitudes(pointer_to(atomic.address), atomic.size);
   if (atomic.kind != AtomicKind::load) {
@@ -122,14 +122,14 @@ void end_atomic() {
 void memory_fence(Order order) {
   if (mode != Mode::kernel) return;
   const Pause pause;
-  settle();
+  finish_last_store();
   synchronisation.fence(order);
 }
 
 void release_object(const volatile void* object) {
   if (mode != Mode::kernel) return;
   const Pause pause;
-  settle();
+  finish_last_store();
   synchronisation.write(reinterpret_cast<Address>(object), release);
 }
 

@@ -23,16 +23,16 @@ using ::testing::AllOf;
 using ::testing::HasSubstr;
 
 // Far more than any of these kernels needs on a busy machine.
-const KernelOptions patient{.budget_seconds = 3600};
+const KernelOptions long_budget{.budget_seconds = 3600};
 
 class ExactApplication : public ::testing::TestWithParam<Application> {};
 
 TEST_P(ExactApplication, PassesUnlessItIsBroken) {
-  const KernelReport right = GetParam().check(patient, false);
+  const KernelReport right = GetParam().check(long_budget, false);
   EXPECT_THAT(right, Passes());
   EXPECT_EQ(right.method(), KernelMethod::trace);
   EXPECT_EQ(right.coverage(), 1);
-  EXPECT_THAT(GetParam().check(patient, true),
+  EXPECT_THAT(GetParam().check(long_budget, true),
               Fails(std::string("\nFAIL ") + GetParam().racy_cell));
 }
 
@@ -46,7 +46,7 @@ class ExactKernel : public ::testing::Test {
   }
 
   static KernelOptions with(std::function<bool()> predicate) {
-    KernelOptions options = patient;
+    KernelOptions options = long_budget;
     options.predicate = std::move(predicate);
     return options;
   }
@@ -89,7 +89,7 @@ TEST_F(ExactKernel, FindsARaceThroughAnUnmanagedRow) {
   const Kokkos::View<int**, Kokkos::LayoutRight, Kokkos::HostSpace> whole("whole", 4, 4);
   const HostInts row(&whole(2, 0), 4);
   const Body count = [row](int) { row(1) += 1; };
-  EXPECT_THAT(check_on_host(patient, 2, count, whole), Fails("FAIL whole"));
+  EXPECT_THAT(check_on_host(long_budget, 2, count, whole), Fails("FAIL whole"));
 }
 
 int global_count = 0;
@@ -101,7 +101,7 @@ TEST_F(ExactKernel, FindsRacesInMemoryThatIsNotListedAndChangesNone) {
     counts[0] += 1;
     global_count += 1;
   };
-  EXPECT_THAT(check_on_host(patient, 2, count, b),
+  EXPECT_THAT(check_on_host(long_budget, 2, count, b),
               AllOf(Fails("FAIL a(0): "), Reports("has 3 faults")));
   EXPECT_EQ(a(0) + counts[0] + global_count, 0);
 }
@@ -249,8 +249,9 @@ TEST_F(ExactKernel, FindsWritesOutsideTheView) {
   const auto column = Kokkos::subview(whole, Kokkos::ALL, 1);
   const Body by_index = [&](int i) { column(i) = 1; };
   const Body by_pointer = [&](int i) { column.data()[i] = 1; };
-  EXPECT_THAT(check_on_host(patient, 4, by_index, column), Passes());
-  EXPECT_THAT(check_on_host(patient, 4, by_pointer, column), Fails("outside the View's 4 cells"));
+  EXPECT_THAT(check_on_host(long_budget, 4, by_index, column), Passes());
+  EXPECT_THAT(check_on_host(long_budget, 4, by_pointer, column),
+              Fails("outside the View's 4 cells"));
 }
 
 TEST_F(ExactKernel, OutlivesAKernelThatAbortsThrowsOrExits) {
@@ -269,9 +270,9 @@ struct Tagged {
 TEST_F(ExactKernel, TakesAWorkTagAndADynRankView) {
   const Tagged functor{decltype(Tagged::plane)("plane", 4, 4)};
   using Points = Kokkos::MDRangePolicy<Host, Kokkos::Rank<3>, Tagged::Tag>;
-  EXPECT_THAT(check_kernel(patient, Points({1, 2, 0}, {2, 3, 2}), functor, functor.plane),
+  EXPECT_THAT(check_kernel(long_budget, Points({1, 2, 0}, {2, 3, 2}), functor, functor.plane),
               Fails("iterations (1, 2, 0) and (1, 2, 1) "));
-  EXPECT_THAT(check_kernel(patient, Points({1, 2, 5}, {4, 4, 6}), functor, functor.plane),
+  EXPECT_THAT(check_kernel(long_budget, Points({1, 2, 5}, {4, 4, 6}), functor, functor.plane),
               AllOf(Passes(), Reports("in 6 orders, plane is the same to the bit")));
 }
 
@@ -281,7 +282,7 @@ TEST_F(ExactKernel, TakesAFixedTeamSizeForAnyOnlyIfItIsTold) {
     Kokkos::parallel_for(Kokkos::TeamThreadRange(team, 8),
                          [&](int) { counts(team.league_rank()) += 1; });
   };
-  KernelOptions options = patient;
+  KernelOptions options = long_budget;
   EXPECT_THAT(check_kernel(options, Teams(3, 1), count, a), Passes());
   options.any_team_size = true;
   EXPECT_THAT(check_kernel(options, Teams(3, 1), count, a),

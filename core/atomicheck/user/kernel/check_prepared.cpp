@@ -17,7 +17,7 @@ std::string how_to_get_the_exact_method(const PreparedKernel& kernel) {
 // Empty if the method can be used.
 std::string obstacle_to(KernelMethod method, const PreparedKernel& kernel) {
   if (kernel.iterations == 0) return "the policy has no iterations";
-  if (kernel.rehearse != nullptr) {
+  if (kernel.run_isolated != nullptr) {
     return method == KernelMethod::trace
                ? ""
                : "atomicheck::race_check runs each launch on one thread, so nothing can collide";
@@ -32,7 +32,7 @@ std::string obstacle_to(KernelMethod method, const PreparedKernel& kernel) {
 
 void examine(const KernelOptions& options, const PreparedKernel& kernel, KernelFindings& findings) {
   const bool is_exact = options.method == KernelMethod::automatic
-                            ? kernel.rehearse != nullptr
+                            ? kernel.run_isolated != nullptr
                             : options.method == KernelMethod::trace;
   findings.method = is_exact ? KernelMethod::trace : KernelMethod::collide;
   findings.no_verdict = obstacle_to(findings.method, kernel);
@@ -43,15 +43,15 @@ void examine(const KernelOptions& options, const PreparedKernel& kernel, KernelF
   }
 
   // The exact method sees all memory, and needs a copy only of what is shown to the caller.
-  const Reach reach = is_exact && !options.predicate ? Reach() : reach_of(kernel);
-  if (reach.has_loose_pointer) {
+  const HeldViews held = is_exact && !options.predicate ? HeldViews() : views_held_by(kernel);
+  if (held.has_loose_pointer) {
     findings.no_verdict =
         "the functor holds a pointer to the device's memory whose extent is not known, so list "
         "that as a View";
     return;
   }
   std::vector<Output> outputs = kernel.outputs;
-  outputs.insert(outputs.end(), reach.unlisted.begin(), reach.unlisted.end());
+  outputs.insert(outputs.end(), held.unlisted.begin(), held.unlisted.end());
   const Originals originals(kernel, outputs);
   const KernelCheck check{options, kernel, originals, findings};
   is_exact ? check_exactly(check) : collide(check);

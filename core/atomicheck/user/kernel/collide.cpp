@@ -59,7 +59,7 @@ class Collisions {
  private:
   static constexpr int other_orders = 5;
   static constexpr int least_rounds = 32;
-  static constexpr std::uint64_t least_meetings = 1000;
+  static constexpr std::uint64_t least_lost_updates = 1000;
 
   Image result_of(const std::function<void()>& launch) const {
     if (in_place_) {
@@ -134,41 +134,41 @@ class Collisions {
   // A predicate is about the whole kernel, so it cannot judge a part.
   void examine(const IterationOrder& plain, double until) {
     const bool whole = plain.count == iterations_;
-    Spread spread(layout_, result_alone(plain));
-    wrote_ = wrote_ || spread.reference() != check_.originals.as_found();
-    check_.judge(spread.reference(), whole, "on one thread");
+    OrderVariations seen(layout_, result_alone(plain));
+    wrote_ = wrote_ || seen.reference() != check_.originals.as_found();
+    check_.judge(seen.reference(), whole, "on one thread");
     for (int number = 0; number < other_orders && !findings_.failed(); ++number) {
       const Image result = result_alone(other_order(plain, number, random_));
       check_.judge(result, whole, "on one thread in another order");
-      spread.add(result);
+      seen.add(result);
     }
     if (findings_.failed()) return;
     findings_.orders = 1 + other_orders;
-    check_.note_variations(spread);
+    check_.note_variations(seen);
     if (check_.kernel.threads < 2) {
       findings_.no_verdict = "the space has one thread, so no iterations can collide";
       return;
     }
 
     const std::uint64_t wanted =
-        meetings_ + std::max<std::uint64_t>(20 * least_meetings, 4 * plain.count);
+        lost_updates_ + std::max<std::uint64_t>(20 * least_lost_updates, 4 * plain.count);
     for (int round = 0; !findings_.failed(); ++round, ++rounds_) {
-      if (round > 0 && (check_.spent() >= until || (round >= least_rounds && meetings_ >= wanted)))
+      if (round > 0 &&
+          (check_.spent() >= until || (round >= least_rounds && lost_updates_ >= wanted)))
         break;
-      const Image result =
-          result_of([&] { meetings_ += launches_.collide(colliding_order(plain, round), round); });
-      compare(spread, result);
+      const Image result = result_of(
+          [&] { lost_updates_ += launches_.collide(colliding_order(plain, round), round); });
+      compare(seen, result);
       check_.judge(result, whole, "in which threads met, though it holds on one thread");
     }
     findings_.examined += plain.count;
-    note_unjudged(spread, whole);
+    note_unjudged(seen, whole);
   }
 
   // Only a predicate can judge what depends on the order.
-  void note_unjudged(const Spread& spread, bool whole) {
+  void note_unjudged(const OrderVariations& seen, bool whole) {
     for (const ImageLayout::Placed& output : layout_.outputs()) {
-      if (!spread.depends_on_order(output) ||
-          (whole && output.is_listed && check_.options.predicate))
+      if (!seen.depends_on_order(output) || (whole && output.is_listed && check_.options.predicate))
         continue;
       findings_.no_verdict =
           output.label + " depends on the order of the iterations, so " +
@@ -189,15 +189,15 @@ class Collisions {
     return order_with_stride(plain, std::min<std::int64_t>(stride, 1 << 20), random_);
   }
 
-  void compare(const Spread& spread, const Image& result) {
+  void compare(const OrderVariations& seen, const Image& result) {
     for (const ImageLayout::Placed& output : layout_.outputs()) {
-      if (spread.depends_on_order(output)) continue;
-      const std::vector<std::int64_t> cells = spread.unexplained_cells(output, result);
+      if (seen.depends_on_order(output)) continue;
+      const std::vector<std::int64_t> cells = seen.unexplained_cells(output, result);
       if (cells.empty()) continue;
       std::string text = fmt::format(
           "{}: it ends as {} when threads meet, and as {} on one thread in each of {} orders",
           layout_.cell_name(cells[0]), value_text(output, &result[cells[0]]),
-          value_text(output, &spread.reference()[cells[0]]), findings_.orders);
+          value_text(output, &seen.reference()[cells[0]]), findings_.orders);
       if (cells.size() > 1)
         text += fmt::format("\n{} cells of the View differ", with_commas(cells.size()));
       if (!output.is_listed)
@@ -211,10 +211,10 @@ class Collisions {
 
   void conclude() {
     findings_.evidence["launches"] = rounds_;
-    findings_.evidence[control_caught_key] = meetings_;
+    findings_.evidence[control_caught_key] = lost_updates_;
     findings_.how = fmt::format(
         "They ran {} times in colliding orders, in which a count without atomics lost {} updates.",
-        with_commas(rounds_), with_commas(meetings_));
+        with_commas(rounds_), with_commas(lost_updates_));
     if (in_place_) {
       findings_.notes.emplace_back(
           "The functor reaches an output through another object, so it ran on the outputs "
@@ -234,11 +234,11 @@ class Collisions {
     } else if (findings_.no_verdict.empty() && team.any_size && team.has_one_core) {
       findings_.no_verdict =
           "the space runs a whole team on one core, so a race within a team cannot show";
-    } else if (findings_.no_verdict.empty() && meetings_ < least_meetings &&
+    } else if (findings_.no_verdict.empty() && lost_updates_ < least_lost_updates &&
                std::any_of(layout_.outputs().begin(), layout_.outputs().end(), is_shared)) {
       findings_.no_verdict =
-          fmt::format("threads met {} times, and a pass needs {}: {}", meetings_, least_meetings,
-                      advice_on_concurrency(check_.kernel.space));
+          fmt::format("threads met {} times, and a pass needs {}: {}", lost_updates_,
+                      least_lost_updates, advice_on_concurrency(check_.kernel.space));
     }
   }
 
@@ -252,7 +252,7 @@ class Collisions {
   Random random_;
   bool in_place_ = false;
   bool wrote_ = false;
-  std::uint64_t meetings_ = 0;
+  std::uint64_t lost_updates_ = 0;
   std::size_t rounds_ = 0;
 };
 

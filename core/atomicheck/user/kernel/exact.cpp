@@ -13,7 +13,7 @@
 namespace atomicheck::detail {
 namespace {
 
-using End = race::Rehearsed::End;
+using End = race::IsolatedResult::End;
 
 // Without its title, which names the kernel and counts its launches.
 std::string message_of(const std::string& finding) {
@@ -31,20 +31,20 @@ class ExactCheck {
         findings_(check.findings),
         layout_(check.originals.layout()),
         result_(check.originals.as_found()) {
-    rehearsal_.launch = check.kernel.launch;
-    rehearsal_.any_team_size = check.options.any_team_size;
+    request_.launch = check.kernel.launch;
+    request_.any_team_size = check.options.any_team_size;
     for (const ImageLayout::Block& block : layout_.blocks())
-      rehearsal_.copies.push_back({block.original, &result_[block.start]});
+      request_.copies.push_back({block.original, &result_[block.start]});
     for (const Output& output : layout_.outputs()) {
       if (output.is_listed && !output.per_thread)
-        rehearsal_.counted.push_back({output.bytes, output.value_size});
+        request_.counted.push_back({output.bytes, output.value_size});
     }
   }
 
   void run() {
-    rehearsal_.seconds = seconds_left();
-    const race::Rehearsed checked = check_.kernel.rehearse(rehearsal_);
-    const double checked_seconds = rehearsal_.seconds - seconds_left();
+    request_.seconds = seconds_left();
+    const race::IsolatedResult checked = check_.kernel.run_isolated(request_);
+    const double checked_seconds = request_.seconds - seconds_left();
     findings_.examined = checked.iterations;
     findings_.evidence["writes"] = checked.writes;
     for (const auto& [rule, text] : checked.findings) {
@@ -74,7 +74,7 @@ class ExactCheck {
  private:
   double seconds_left() const { return (1 - check_.spent()) * check_.options.budget_seconds; }
 
-  void note_hottest(const race::Rehearsed& checked) const {
+  void note_hottest(const race::IsolatedResult& checked) const {
     std::vector<UpdatedCell> cells;
     cells.reserve(checked.hottest.size());
     for (const auto& [iterations, cell] : checked.hottest)
@@ -85,32 +85,32 @@ class ExactCheck {
 
   void compare_orders(double checked_seconds) {
     constexpr int most_orders = 6;
-    Spread spread(layout_, result_);
+    OrderVariations seen(layout_, result_);
     Random random(check_.options.seed);
     findings_.orders = 1;
     // A scan's sums need its own order.
     const bool has_others = check_.kernel.pattern != LaunchPattern::scan &&
                             (check_.options.predicate || !layout_.outputs().empty());
     while (has_others && findings_.orders < most_orders && !findings_.failed()) {
-      rehearsal_.order = other_order({0, check_.kernel.iterations}, findings_.orders - 1, random);
+      request_.order = other_order({0, check_.kernel.iterations}, findings_.orders - 1, random);
       // It may never end, if an iteration waits for an earlier one.
-      rehearsal_.seconds = std::min(seconds_left(), 5 + 10 * checked_seconds);
-      if (rehearsal_.seconds <= 0 || check_.kernel.rehearse(rehearsal_).end != End::finished) {
+      request_.seconds = std::min(seconds_left(), 5 + 10 * checked_seconds);
+      if (request_.seconds <= 0 || check_.kernel.run_isolated(request_).end != End::finished) {
         findings_.notes.emplace_back("A run in another order did not end, so no more were made.");
         break;
       }
       check_.judge(result_, true, "on one thread in another order");
-      spread.add(result_);
+      seen.add(result_);
       ++findings_.orders;
     }
-    check_.note_variations(spread);
+    check_.note_variations(seen);
   }
 
   const KernelCheck& check_;
   KernelFindings& findings_;
   const ImageLayout& layout_;
   Image result_;
-  race::Rehearsal rehearsal_;
+  race::IsolatedLaunch request_;
 };
 
 }  // namespace

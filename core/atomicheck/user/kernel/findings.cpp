@@ -18,8 +18,8 @@ std::string KernelCheck::out_of_time() const {
                      options.budget_seconds);
 }
 
-void KernelCheck::note_variations(const Spread& spread) const {
-  findings.variations = spread.variations();
+void KernelCheck::note_variations(const OrderVariations& seen) const {
+  findings.variations = seen.variations();
   findings.variations.resize(kernel.outputs.size());  // the rest were not listed
 }
 

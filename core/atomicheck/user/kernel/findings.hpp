@@ -63,7 +63,7 @@ struct KernelCheck {
   // which run it was, such as "on one thread".
   void judge(const Image& result, bool whole, const std::string& run) const;
 
-  void note_variations(const Spread& spread) const;
+  void note_variations(const OrderVariations& seen) const;
 
   // Up to five of the cells with the most iterations, out of `among`.
   void note_hottest(std::vector<UpdatedCell> cells, std::int64_t among) const;

@@ -6,8 +6,8 @@
 #include <Kokkos_Core.hpp>
 #include <utility>
 
-#include "atomicheck/user/kernel/meeting.hpp"
 #include "atomicheck/user/kernel/prepared_kernel.hpp"
+#include "atomicheck/user/kernel/thread_pairs.hpp"
 
 namespace atomicheck::detail {
 
@@ -60,18 +60,18 @@ struct InOrder {
   Functor functor;
   Box<rank> box;
   IterationOrder order;
-  Meeting<Execution> meeting;
+  ThreadPairs<Execution> pairs;
   bool alone;
 
   KOKKOS_FUNCTION void operator()(std::int64_t thread) const {
     const bool draws = !alone && runs_on_host<Execution>;
     const std::int64_t end = alone || draws ? order.count : thread + 1;
-    for (std::int64_t place = draws ? meeting.draw() : thread; place < end;) {
+    for (std::int64_t place = draws ? pairs.draw() : thread; place < end;) {
       const std::int64_t iteration = order[place];
-      if (draws && (place | 1) < end) meeting.await_partner(static_cast<std::uint32_t>(place));
-      if (!alone) meeting.count(place);
+      if (draws && (place | 1) < end) pairs.await_partner(static_cast<std::uint32_t>(place));
+      if (!alone) pairs.count(place);
       call_at<Policy>(functor, box, iteration, std::make_integer_sequence<int, rank>());
-      place = draws ? meeting.draw() : place + 1;
+      place = draws ? pairs.draw() : place + 1;
     }
   }
 };
@@ -109,15 +109,15 @@ class IndexLaunches final : public Launches {
   using Points = decltype(box_of(std::declval<Policy>()));
   static constexpr int rank = std::extent_v<decltype(Points::lower)>;
 
-  Meeting<Execution> launch(const IterationOrder& order, int round, bool alone) const {
+  ThreadPairs<Execution> launch(const IterationOrder& order, int round, bool alone) const {
     using Threads = Kokkos::RangePolicy<Execution, Kokkos::IndexType<std::int64_t>>;
     const std::int64_t together = runs_on_host<Execution> ? space.concurrency() : order.count;
-    Meeting<Execution> meeting(round);
+    ThreadPairs<Execution> pairs(round);
     Kokkos::parallel_for("atomicheck::check_kernel",
                          Threads(space, 0, alone ? 1 : together, Kokkos::ChunkSize(1)),
-                         InOrder<Policy, Functor, rank>{functor, box_, order, meeting, alone});
+                         InOrder<Policy, Functor, rank>{functor, box_, order, pairs, alone});
     space.fence("atomicheck::check_kernel");
-    return meeting;
+    return pairs;
   }
 
   Points box_;

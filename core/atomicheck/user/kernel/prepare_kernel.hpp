@@ -199,7 +199,7 @@ KernelReport prepare_and_check(const KernelOptions& options, const Policy& polic
     }
 #ifdef ATOMICHECK_RACE_CHECK
     std::apply([&](const auto&... all) { (add_result(kernel.outputs, all), ...); }, given.results);
-    kernel.rehearse = race::rehearse;
+    kernel.run_isolated = race::run_isolated;
     kernel.launch = [&] { given.launch(options.name, policy); };
     return check_prepared(options, kernel);
 #else

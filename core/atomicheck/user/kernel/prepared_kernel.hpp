@@ -14,8 +14,8 @@
 
 #include "atomicheck/kernel_report.hpp"
 #include "atomicheck/results/environment.hpp"
+#include "atomicheck/user/kernel/isolated_launch.hpp"
 #include "atomicheck/user/kernel/iteration_order.hpp"
-#include "atomicheck/user/kernel/rehearsal.hpp"
 
 namespace atomicheck::detail {
 
@@ -83,7 +83,7 @@ struct PreparedKernel {
   Environment environment;
 
   // With the race checker.
-  race::Rehearsed (*rehearse)(const race::Rehearsal& rehearsal) = nullptr;
+  race::IsolatedResult (*run_isolated)(const race::IsolatedLaunch& request) = nullptr;
   std::function<void()> launch;
   // Without it, for a parallel_for.
   const Launches* launches = nullptr;

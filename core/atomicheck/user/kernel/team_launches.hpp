@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "atomicheck/backend/runs_on_cpu.hpp"
-#include "atomicheck/user/kernel/meeting.hpp"
 #include "atomicheck/user/kernel/prepared_kernel.hpp"
+#include "atomicheck/user/kernel/thread_pairs.hpp"
 
 namespace atomicheck::detail {
 
@@ -55,7 +55,7 @@ struct SomeTeams {
   IterationOrder order;
   int launch;
   int launches;
-  Meeting<Execution> meeting;
+  ThreadPairs<Execution> pairs;
   Kokkos::View<int, typename Execution::memory_space> turn;  // only to run them one at a time
 
   std::size_t team_shmem_size(int size) const {
@@ -87,12 +87,12 @@ struct SomeTeams {
   KOKKOS_FUNCTION void meet(const Team& team) const {
     std::uint64_t place =
         static_cast<std::uint64_t>(team.league_rank()) * team.team_size() + team.team_rank();
-    meeting.enrol();
+    pairs.enrol();
     if constexpr (runs_on_host<Execution>) {
-      place = meeting.draw();
-      meeting.await_partner(static_cast<std::uint32_t>(place));
+      place = pairs.draw();
+      pairs.await_partner(static_cast<std::uint32_t>(place));
     }
-    meeting.count(place);
+    pairs.count(place);
   }
 };
 
@@ -102,16 +102,16 @@ template <class Policy, class Functor>
 struct TeamsOfOne {
   const Functor& functor;
   IterationOrder order;
-  Meeting<typename Policy::execution_space> meeting;
+  ThreadPairs<typename Policy::execution_space> pairs;
   std::size_t bytes;
   int league_size;
 
   void operator()(int /*thread*/) const {
     std::vector<std::int64_t> memory(bytes / 8 + 1);
     TeamOfOne team(reinterpret_cast<std::byte*>(memory.data()), bytes);
-    for (std::uint32_t place = meeting.draw(); place < order.count; place = meeting.draw()) {
-      if ((place | 1U) < order.count) meeting.await_partner(place);
-      meeting.count(place);
+    for (std::uint32_t place = pairs.draw(); place < order.count; place = pairs.draw()) {
+      if ((place | 1U) < order.count) pairs.await_partner(place);
+      pairs.count(place);
       team.call<Policy>(functor, order[place], league_size);
     }
   }
@@ -141,7 +141,7 @@ class TeamLaunches final : public Launches {
 
   void run_alone(const IterationOrder& order) const override {
     const int launches = order.stride == 1 && order.offset == 0 && !order.reversed ? 1 : 8;
-    Kernel kernel{functor, order, 0, launches, Meeting<Execution>(0), Turn("atomicheck::turn")};
+    Kernel kernel{functor, order, 0, launches, ThreadPairs<Execution>(0), Turn("atomicheck::turn")};
     for (; kernel.launch < launches; ++kernel.launch)
       launch(team_shape.any_size ? resized(1, 1) : as_given(), kernel);
   }
@@ -150,24 +150,24 @@ class TeamLaunches final : public Launches {
   std::uint64_t collide(const IterationOrder& order, int round) const override {
     if constexpr (has_host_teams<Execution>) {
       if (team_shape.any_size ? round % 4 != 1 : team_shape.size == 1) {
-        const TeamsOfOne<Policy, Functor> lone{functor, order, Meeting<Execution>(round),
+        const TeamsOfOne<Policy, Functor> lone{functor, order, ThreadPairs<Execution>(round),
                                                team_shape.bytes_of_one, policy_.league_size()};
         Kokkos::parallel_for(
             "atomicheck::check_kernel",
             Kokkos::RangePolicy<Execution>(space, 0, space.concurrency(), Kokkos::ChunkSize(1)),
             lone);
         space.fence("atomicheck::check_kernel");
-        return lone.meeting.lost(order.count);
+        return lone.pairs.lost(order.count);
       }
     }
-    const Kernel kernel{functor, order, 0, 1, Meeting<Execution>(round), Turn()};
+    const Kernel kernel{functor, order, 0, 1, ThreadPairs<Execution>(round), Turn()};
     Teams teams = as_given();
     if (team_shape.any_size && round % 2 == 1) {
       const int most = resized(1, 1).team_size_max(kernel, Kokkos::ParallelForTag());
       teams = resized(std::min(most, runs_on_host<Execution> ? 2 : 32), 1);
     }
     launch(teams, kernel);
-    return kernel.meeting.lost(0);
+    return kernel.pairs.lost(0);
   }
 
   void run_here([[maybe_unused]] const IterationOrder& order,

@@ -101,7 +101,7 @@ std::vector<std::int64_t> changed_cells(const ImageLayout::Placed& output, const
   return cells;
 }
 
-Spread::Spread(const ImageLayout& layout, Image reference)
+OrderVariations::OrderVariations(const ImageLayout& layout, Image reference)
     : layout_(layout), reference_(std::move(reference)) {
   for (const ImageLayout::Placed& output : layout.outputs()) {
     Variation variation{output.label};
@@ -115,11 +115,11 @@ Spread::Spread(const ImageLayout& layout, Image reference)
   }
 }
 
-bool Spread::depends_on_order(const ImageLayout::Placed& output) const {
+bool OrderVariations::depends_on_order(const ImageLayout::Placed& output) const {
   return variations_[&output - layout_.outputs().data()].depends_on_order;
 }
 
-void Spread::add(const Image& result) {
+void OrderVariations::add(const Image& result) {
   for (std::size_t index = 0; index < variations_.size(); ++index) {
     const ImageLayout::Placed& output = layout_.outputs()[index];
     Variation& variation = variations_[index];
@@ -134,8 +134,8 @@ void Spread::add(const Image& result) {
   }
 }
 
-std::vector<std::int64_t> Spread::unexplained_cells(const ImageLayout::Placed& output,
-                                                    const Image& result) const {
+std::vector<std::int64_t> OrderVariations::unexplained_cells(const ImageLayout::Placed& output,
+                                                             const Image& result) const {
   const Variation& variation = variations_[&output - layout_.outputs().data()];
   // A few orders do not show all the rounding that there can be.
   const double tolerance =

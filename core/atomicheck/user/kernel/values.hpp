@@ -18,9 +18,9 @@ std::vector<std::int64_t> changed_cells(const ImageLayout::Placed& output, const
                                         const Image& after, double tolerance = -1);
 
 // How the outputs differ between a reference run and runs in other orders.
-class Spread {
+class OrderVariations {
  public:
-  Spread(const ImageLayout& layout, Image reference);
+  OrderVariations(const ImageLayout& layout, Image reference);
 
   const Image& reference() const { return reference_; }
   const std::vector<Variation>& variations() const { return variations_; }

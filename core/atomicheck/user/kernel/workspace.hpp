@@ -44,13 +44,13 @@ class Redirection {
 };
 
 // The Views that a functor holds and that were not listed as outputs.
-struct Reach {
+struct HeldViews {
   // Those in the functor, and those in the cells of other Views.
   std::vector<Output> unlisted;
   // Into a device's memory, but into none of these and no output.
   bool has_loose_pointer = false;
 };
 
-Reach reach_of(const PreparedKernel& kernel);
+HeldViews views_held_by(const PreparedKernel& kernel);
 
 }  // namespace atomicheck::detail

@@ -24,9 +24,9 @@ KOKKOS_FORCEINLINE_FUNCTION void call_with_tag(const Functor& functor,
 // Starts the threads of one launch in pairs, and measures whether they met: each pair counts in one
 // cell without an atomic.
 template <class Execution>
-class Meeting {
+class ThreadPairs {
  public:
-  explicit Meeting(int round) : words_("atomicheck::meeting", controls + cells), round_(round) {}
+  explicit ThreadPairs(int round) : words_("atomicheck::pairs", controls + cells), round_(round) {}
 
   // Host threads draw their places, since no launch puts neighbours on different threads.
   KOKKOS_FUNCTION std::uint32_t draw() const { return Kokkos::atomic_fetch_add(&words_(drawn), 1); }

@@ -84,7 +84,7 @@ class Search {
  public:
   explicit Search(const PreparedKernel& kernel) : kernel_(kernel), found_(kernel.outputs) {}
 
-  Reach run() {
+  HeldViews run() {
     scan(kernel_.functor, 0);
     // NOLINTNEXTLINE(modernize-loop-convert): it grows
     for (std::size_t next = 0; next < found_.size(); ++next) {
@@ -177,6 +177,6 @@ class Search {
 
 }  // namespace
 
-Reach reach_of(const PreparedKernel& kernel) { return Search(kernel).run(); }
+HeldViews views_held_by(const PreparedKernel& kernel) { return Search(kernel).run(); }
 
 }  // namespace atomicheck::detail

@@ -15,7 +15,7 @@
 
 namespace atomicheck::race {
 
-struct Rehearsal {
+struct IsolatedLaunch {
   struct Cells {
     std::span<std::byte> bytes;
     std::size_t cell_size;
@@ -34,7 +34,7 @@ struct Rehearsal {
   std::vector<Copy> copies;    // made if it finishes
 };
 
-struct Rehearsed {
+struct IsolatedResult {
   enum class End : std::uint8_t { finished, out_of_time, stuck, crashed, not_checked };
   struct Finding {
     std::string rule;
@@ -54,6 +54,6 @@ struct Rehearsed {
 };
 
 // In the library of atomicheck::race_check.
-__attribute__((visibility("default"))) Rehearsed rehearse(const Rehearsal& rehearsal);
+__attribute__((visibility("default"))) IsolatedResult run_isolated(const IsolatedLaunch& request);
 
 }  // namespace atomicheck::race
