@@ -7,6 +7,7 @@
 
 #include <array>
 #include <chrono>
+#include <ctime>
 #include <stdexcept>
 #include <thread>
 
@@ -19,34 +20,59 @@ using ::testing::AllOf;
 using ::testing::AnyOf;
 using Space = Kokkos::DefaultExecutionSpace;
 
-// Nothing here decides whether a processor's threads meet. Where they do not, the report must say
-// so.
 MATCHER(LacksCores, "") {
   return detail::runs_on_cpu<Space>() && !arg.passed() && !arg.failed() &&
          (has_words(arg, "give each thread a core") || has_words(arg, "the space has one thread") ||
           has_words(arg, "a whole team on one core") || has_words(arg, "the whole kernel"));
 }
 
-// --gtest_repeat draws new orders.
-KernelOptions briefly() {
-  static std::uint64_t seed = 0;
-  return {.budget_seconds = detail::runs_on_host<Space> ? 0.5 : 10, .seed = ++seed};
+// Whether two of the host's threads that spin get nearly twice the time that passes.
+bool has_two_free_cores() {
+  const std::clock_t start = std::clock();
+  const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(50);
+  Kokkos::parallel_for(Kokkos::RangePolicy<Host>(0, 2, Kokkos::ChunkSize(1)), [end](int) {
+    while (std::chrono::steady_clock::now() < end) {
+    }
+  });
+  return Host().concurrency() > 1 && std::clock() - start > 0.09 * CLOCKS_PER_SEC;
+}
+
+// Where threads cannot meet, the report must say so, and the test is skipped. On free cores it must
+// come to a verdict, if need be with a larger budget.
+void expect_verdict(const std::function<KernelReport(const KernelOptions&)>& check,
+                    const ::testing::Matcher<KernelReport>& verdict) {
+  static std::uint64_t seed = 0;  // --gtest_repeat draws new orders
+  for (double seconds = detail::runs_on_host<Space> ? 0.5 : 10;; seconds *= 2) {
+    const KernelReport report = check({.budget_seconds = seconds, .seed = ++seed});
+    if (::testing::Value(report, LacksCores())) {
+      if (!detail::runs_on_host<Space> || !has_two_free_cores()) GTEST_SKIP() << report;
+      if (seconds < 8) continue;
+    }
+    EXPECT_THAT(report, verdict);
+    return;
+  }
 }
 
 class CollidedApplication : public ::testing::TestWithParam<Application> {};
 
 TEST_P(CollidedApplication, PassesUnlessItIsBroken) {
   const Application& application = GetParam();
-  const KernelReport right = application.check(briefly(), false);
-  const KernelReport broken = application.check(briefly(), true);
-  EXPECT_EQ(right.method(), KernelMethod::collide);
-  if (application.has_teams && detail::runs_on_host<Space> && !detail::has_host_teams<Space>) {
-    EXPECT_THAT(right, HasNoVerdict("teams on Threads"));
-    EXPECT_THAT(broken, HasNoVerdict("teams on Threads"));
-    return;
+  const bool is_refused =
+      application.has_teams && detail::runs_on_host<Space> && !detail::has_host_teams<Space>;
+  for (const bool broken : {false, true}) {
+    const auto check = [&](const KernelOptions& options) {
+      KernelReport report = application.check(options, broken);
+      EXPECT_EQ(report.method(), KernelMethod::collide);
+      return report;
+    };
+    if (is_refused) {
+      expect_verdict(check, HasNoVerdict("teams on Threads"));
+    } else if (broken) {
+      expect_verdict(check, Fails("\nFAIL: kernel has "));
+    } else {
+      expect_verdict(check, AnyOf(Passes(), Fails("known defect sycl-locks-do-nothing")));
+    }
   }
-  EXPECT_THAT(right, AnyOf(Passes(), LacksCores(), Fails("known defect sycl-locks-do-nothing")));
-  EXPECT_THAT(broken, AnyOf(Fails("\nFAIL: kernel has "), LacksCores()));
 }
 
 INSTANTIATE_TEST_SUITE_P(All, CollidedApplication, ::testing::ValuesIn(applications),
@@ -71,16 +97,17 @@ struct Tally {
 
 class Unlisted : public ::testing::Test {
  protected:
-  KernelReport check(bool plainly) {
-    tally.plainly = plainly;
-    KernelReport report = check_kernel(briefly(), 4000, tally, tally.listed);
+  KernelReport check(const KernelOptions& options) const {
+    KernelReport report = check_kernel(options, 4000, tally, tally.listed);
     EXPECT_THAT(on_host(counts), ::testing::Each(0));
     return report;
   }
 
   void expect_judged() {
-    EXPECT_THAT(check(false), AnyOf(Passes(), LacksCores()));
-    EXPECT_THAT(check(true), AnyOf(Fails("FAIL counts.data()["), LacksCores()));
+    const auto check_tally = [this](const KernelOptions& options) { return check(options); };
+    expect_verdict(check_tally, Passes());
+    tally.plainly = true;
+    expect_verdict(check_tally, Fails("FAIL counts.data()["));
   }
 
   Ints counts{"counts", 201};
@@ -108,9 +135,10 @@ TEST_F(Unlisted, SoIsOneInAViewOfViews) {
 
 TEST_F(Unlisted, APointerOfUnknownExtentGetsNoVerdictUntilItIsListed) {
   tally.pointer = counts.data() + 1;
-  EXPECT_THAT(check(false), HasNoVerdict("so list that as a View"));
-  EXPECT_THAT(check_kernel(briefly(), 4000, tally, Ints(tally.pointer, 200)),
-              AnyOf(Passes(), LacksCores()));
+  EXPECT_THAT(check({}), HasNoVerdict("so list that as a View"));
+  const Ints listed(tally.pointer, 200);
+  expect_verdict([&](const auto& options) { return check_kernel(options, 4000, tally, listed); },
+                 Passes());
 }
 
 int global_flag = 0;

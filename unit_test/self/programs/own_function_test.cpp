@@ -34,6 +34,8 @@ KOKKOS_INLINE_FUNCTION void atomic_add(md::DeclaredBefore* cell,
 #include <atomicheck/check_function.hpp>
 #include <atomicheck/check_type.hpp>
 
+#include "atomicheck/backend/runs_on_cpu.hpp"
+#include "atomicheck/engine/tripwire.hpp"
 #include "unit_test/self/program.hpp"
 #include "unit_test/self/programs/type_report_matchers.hpp"
 
@@ -69,7 +71,6 @@ namespace atomicheck::testing {
 namespace {
 
 using ::testing::AllOf;
-using ::testing::AnyOf;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::Not;
@@ -80,7 +81,18 @@ std::vector<V> vectors() {
   return {{0.1, 0.2, 0.3}, {-4.7, 0.6, 1e-3}, {7.3, -8.1, 2.9}};
 }
 
-constexpr bool has_one_thread = detail::is_serial<Kokkos::DefaultExecutionSpace>;
+using Space = Kokkos::DefaultExecutionSpace;
+
+// Threads are sure to meet on a GPU, and on a host that can run them one access at a time.
+// Elsewhere a busy machine may keep them apart, and the report must then say so.
+void expect_race(const TypeReport& report, const char* words) {
+  EXPECT_FALSE(report.passed()) << report;
+  const bool must_meet = detail::runs_on_host<Space>
+                             ? detail::has_tripwire && Space().concurrency() > 1
+                             : !detail::runs_on_cpu<Space>();
+  if (!must_meet && ::testing::Value(report, Says("never met on"))) GTEST_SKIP() << report;
+  EXPECT_THAT(report, AllOf(Says(words), Says("\nFAIL: ")));
+}
 
 TEST(OwnOverload, FailsOneThatForgetsAMemberAndFollowsTheHeader) {
   const auto report = check_type(vectors<md::DeclaredAfter>());
@@ -104,10 +116,9 @@ TEST(OwnOverload, ChecksOnlyAdd) {
 }
 
 TEST(OwnOverload, NeverPassesAComponentWiseAddBesideAnExchange) {
-  if (has_one_thread) GTEST_SKIP() << "the space has one thread";
-  EXPECT_THAT(
-      check_type(vectors<md::DeclaredBefore>(), {.only = {"add", "exchange"}}),
-      AnyOf(Says("hint: a function that updates the members one by one"), Says("NO VERDICT")));
+  if (detail::is_serial<Space>) GTEST_SKIP() << "the space has one thread";
+  expect_race(check_type(vectors<md::DeclaredBefore>(), {.only = {"add", "exchange"}}),
+              "hint: a function that updates the members one by one");
 }
 
 TEST(OwnOverload, FindsTemplatesInTheNamespaceOfTheType) {
@@ -158,9 +169,8 @@ TEST(OwnFunction, FailsAForgottenMember) {
 }
 
 TEST(OwnFunction, NeverPassesAMemberThatIsNotAtomic) {
-  if (has_one_thread) GTEST_SKIP() << "the space has one thread";
-  EXPECT_THAT(check_add_force(AddForce::adds_z_plainly),
-              AnyOf(Says("add_force loses updates"), Says("NO VERDICT")));
+  if (detail::is_serial<Space>) GTEST_SKIP() << "the space has one thread";
+  expect_race(check_add_force(AddForce::adds_z_plainly), "add_force loses updates");
 }
 
 // nvcc allows no such lambda in a test's body, which is a private member.
