@@ -8,6 +8,12 @@
 
 #include "compiler.hpp"
 
+// With DWARF 5, the addr2line of binutils 2.40 puts the lines of the first file that has
+// code into the main file. This makes sure that none of the application's headers is that file.
+#ifndef __clang__
+__attribute__((used, no_reorder, no_sanitize("thread"))) static void atomicheck_first_code() {}
+#endif
+
 // g++ expands these in place after it has added the hooks. The standard library's algorithms use
 // them.
 #if defined(__cplusplus) && !defined(__clang__)
