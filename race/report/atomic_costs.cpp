@@ -83,7 +83,7 @@ std::vector<AtomicLine> atomic_lines(const Gpu& gpu) {
   }
   std::vector<AtomicLine> lines;
   for (auto& [key, line] : by_line) {
-    line.call.is_long_long = detail::contains_any(line.type, {"long long"});
+    line.call.is_long_long = detail::contains(line.type, "long long");
     line.call.is_in_block_memory = line.counts.is_in_block_memory;
     line.lowering = lowering_on(gpu, line.call);
     line.cost = cost_of(line);
@@ -107,7 +107,7 @@ std::string replacement_for(const AtomicLine& line) {
   if (line.call.operation != Operation::add && line.call.operation != Operation::min_or_max)
     return {};
   const bool may_claim_slots = counts.number == Number::integer &&
-                               detail::contains_any(line.name, {"fetch"}) &&
+                               detail::contains(line.name, "fetch") &&
                                line.call.operation == Operation::add;
   const bool has_one_cell = counts.queued == static_cast<double>(counts.calls);
   const bool collides_often = counts.warp_collisions * 4 > counts.calls;

@@ -38,7 +38,7 @@ const Gpu& gpu_named(std::string_view name, const char* variable) {
 }
 
 Operation operation_named(std::string_view name) {
-  if (detail::contains_any(name, {"load"})) return Operation::load;
+  if (detail::contains(name, "load")) return Operation::load;
   if (detail::contains_any(name, {"store", "exchange"})) return Operation::swap;
   // A ScatterView has atomics on a GPU.
   if (detail::contains_any(name, {"_add", "_sub", "_inc", "_dec", "ScatterView"}))

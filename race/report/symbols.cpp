@@ -10,6 +10,7 @@
 #include <map>
 #include <optional>
 
+#include "atomicheck/support/text.hpp"
 #include "atomicheck/support/tool.hpp"
 #include "race/launch/launch.hpp"
 
@@ -51,7 +52,7 @@ void look_up(const std::vector<SiteId>& sites) {
       if (!known_lines.try_emplace(code).second) continue;
       const std::optional<Place> place = place_of(code);
       // The C library starts each program, and its lines take long to read.
-      if (place && place->file.find("/libc.so") == std::string::npos)
+      if (place && !detail::contains(place->file, "/libc.so"))
         by_file[place->file][place->offset] = code;
     }
   }

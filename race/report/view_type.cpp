@@ -90,8 +90,8 @@ ViewType view_type_in(std::string_view function) {
        at = data.find('[', at + 1))
     type.static_extents.push_back(std::strtoull(&data[at + 1], nullptr, 10));
   for (const std::string_view argument : std::span(arguments).subspan(1)) {
-    type.is_layout_left = type.is_layout_left || detail::contains_any(argument, {"LayoutLeft"});
-    type.is_strided = type.is_strided || detail::contains_any(argument, {"LayoutStride"});
+    type.is_layout_left = type.is_layout_left || detail::contains(argument, "LayoutLeft");
+    type.is_strided = type.is_strided || detail::contains(argument, "LayoutStride");
     type.names_no_space =
         type.names_no_space && detail::contains_any(argument, {"Layout", "MemoryTraits"});
   }
@@ -111,8 +111,8 @@ const ViewType& view_type_of(SiteId allocation) {
     places += frame.place + '\n';
   }
   // Without lines there is no telling.
-  type.may_be_of_dual_view = !detail::contains_any(places, {"/Kokkos_"}) ||
-                             detail::contains_any(places, {"/Kokkos_DualView"});
+  type.may_be_of_dual_view =
+      !detail::contains(places, "/Kokkos_") || detail::contains(places, "/Kokkos_DualView");
   return type;
 }
 

@@ -20,11 +20,11 @@ Atomic current;
 std::uint8_t kinds[1 << site_bits];
 
 AtomicKind kind_named(std::string_view name) {
-  if (detail::contains_any(name, {"load"})) return AtomicKind::load;
-  if (detail::contains_any(name, {"store"})) return AtomicKind::store;
-  if (detail::contains_any(name, {"compare"})) return AtomicKind::compare_exchange;
-  if (detail::contains_any(name, {"exchange"})) return AtomicKind::exchange;
-  if (detail::contains_any(name, {"fetch"})) return AtomicKind::fetch;
+  if (detail::contains(name, "load")) return AtomicKind::load;
+  if (detail::contains(name, "store")) return AtomicKind::store;
+  if (detail::contains(name, "compare")) return AtomicKind::compare_exchange;
+  if (detail::contains(name, "exchange")) return AtomicKind::exchange;
+  if (detail::contains(name, "fetch")) return AtomicKind::fetch;
   return detail::contains_any(name, {"_min", "_max", "_and", "_or"}) ? AtomicKind::idempotent_update
                                                                      : AtomicKind::accumulate;
 }

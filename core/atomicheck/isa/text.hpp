@@ -10,20 +10,14 @@
 #include <string_view>
 #include <vector>
 
+#include "atomicheck/support/text.hpp"
+
 namespace atomicheck::detail::codegen {
 
 using Words = std::initializer_list<std::string_view>;
 
-inline bool contains(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
-}
-
 inline bool is_one_of(std::string_view word, Words words) {
   return std::find(words.begin(), words.end(), word) != words.end();
-}
-
-inline bool contains_any(std::string_view text, Words parts) {
-  return std::any_of(parts.begin(), parts.end(), [&](auto part) { return contains(text, part); });
 }
 
 inline bool starts_with_any(std::string_view text, Words parts) {

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,7 +17,14 @@ std::string printable(std::string_view text);
 std::string with_commas(std::size_t number);
 
 int count_lines(std::string_view text);
-bool contains_any(std::string_view text, std::initializer_list<std::string_view> parts);
+
+inline bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+inline bool contains_any(std::string_view text, std::initializer_list<std::string_view> parts) {
+  return std::any_of(parts.begin(), parts.end(), [&](auto part) { return contains(text, part); });
+}
 
 using Names = std::vector<std::string>;
 
