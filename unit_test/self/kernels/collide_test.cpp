@@ -7,10 +7,10 @@
 
 #include <array>
 #include <chrono>
-#include <ctime>
 #include <stdexcept>
 #include <thread>
 
+#include "unit_test/self/free_cores.hpp"
 #include "unit_test/self/kernels/application_kernels.hpp"
 #include "unit_test/self/kernels/small_kernels.hpp"
 
@@ -26,17 +26,6 @@ MATCHER(LacksCores, "") {
           has_words(arg, "a whole team on one core") || has_words(arg, "the whole kernel"));
 }
 
-// Whether two of the host's threads that spin get nearly twice the time that passes.
-bool has_two_free_cores() {
-  const std::clock_t start = std::clock();
-  const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(50);
-  Kokkos::parallel_for(Kokkos::RangePolicy<Host>(0, 2, Kokkos::ChunkSize(1)), [end](int) {
-    while (std::chrono::steady_clock::now() < end) {
-    }
-  });
-  return Host().concurrency() > 1 && std::clock() - start > 0.09 * CLOCKS_PER_SEC;
-}
-
 // Where threads cannot meet, the report must say so, and the test is skipped. On free cores it must
 // come to a verdict, if need be with a larger budget.
 void expect_verdict(const std::function<KernelReport(const KernelOptions&)>& check,
@@ -45,7 +34,7 @@ void expect_verdict(const std::function<KernelReport(const KernelOptions&)>& che
   for (double seconds = detail::runs_on_host<Space> ? 0.5 : 10;; seconds *= 2) {
     const KernelReport report = check({.budget_seconds = seconds, .seed = ++seed});
     if (::testing::Value(report, LacksCores())) {
-      if (!detail::runs_on_host<Space> || !has_two_free_cores()) GTEST_SKIP() << report;
+      if (!threads_can_meet()) GTEST_SKIP() << report;
       if (seconds < 8) continue;
     }
     EXPECT_THAT(report, verdict);

@@ -34,8 +34,7 @@ KOKKOS_INLINE_FUNCTION void atomic_add(md::DeclaredBefore* cell,
 #include <atomicheck/check_function.hpp>
 #include <atomicheck/check_type.hpp>
 
-#include "atomicheck/backend/runs_on_cpu.hpp"
-#include "atomicheck/engine/tripwire.hpp"
+#include "unit_test/self/free_cores.hpp"
 #include "unit_test/self/program.hpp"
 #include "unit_test/self/programs/type_report_matchers.hpp"
 
@@ -81,17 +80,19 @@ std::vector<V> vectors() {
   return {{0.1, 0.2, 0.3}, {-4.7, 0.6, 1e-3}, {7.3, -8.1, 2.9}};
 }
 
-using Space = Kokkos::DefaultExecutionSpace;
+constexpr bool has_one_thread = detail::is_serial<Kokkos::DefaultExecutionSpace>;
 
-// Threads are sure to meet on a GPU, and on a host that can run them one access at a time.
-// Elsewhere a busy machine may keep them apart, and the report must then say so.
-void expect_race(const TypeReport& report, const char* words) {
-  EXPECT_FALSE(report.passed()) << report;
-  const bool must_meet = detail::runs_on_host<Space>
-                             ? detail::has_tripwire && Space().concurrency() > 1
-                             : !detail::runs_on_cpu<Space>();
-  if (!must_meet && ::testing::Value(report, Says("never met on"))) GTEST_SKIP() << report;
-  EXPECT_THAT(report, AllOf(Says(words), Says("\nFAIL: ")));
+// Where threads cannot meet, the report must say so, and the test is skipped.
+void expect_race(const std::function<TypeReport()>& check, const char* words) {
+  for (int tries = 1;; ++tries) {
+    const TypeReport report = check();
+    if (::testing::Value(report, AllOf(Says("NO VERDICT"), Says("never met on")))) {
+      if (!threads_can_meet()) GTEST_SKIP() << report;
+      if (tries < 5) continue;
+    }
+    EXPECT_THAT(report, AllOf(Says(words), Says("\nFAIL: ")));
+    return;
+  }
 }
 
 TEST(OwnOverload, FailsOneThatForgetsAMemberAndFollowsTheHeader) {
@@ -116,8 +117,9 @@ TEST(OwnOverload, ChecksOnlyAdd) {
 }
 
 TEST(OwnOverload, NeverPassesAComponentWiseAddBesideAnExchange) {
-  if (detail::is_serial<Space>) GTEST_SKIP() << "the space has one thread";
-  expect_race(check_type(vectors<md::DeclaredBefore>(), {.only = {"add", "exchange"}}),
+  if (has_one_thread) GTEST_SKIP() << "the space has one thread";
+  const TypeOptions both{.only = {"add", "exchange"}};
+  expect_race([&] { return check_type(vectors<md::DeclaredBefore>(), both); },
               "hint: a function that updates the members one by one");
 }
 
@@ -169,8 +171,8 @@ TEST(OwnFunction, FailsAForgottenMember) {
 }
 
 TEST(OwnFunction, NeverPassesAMemberThatIsNotAtomic) {
-  if (detail::is_serial<Space>) GTEST_SKIP() << "the space has one thread";
-  expect_race(check_add_force(AddForce::adds_z_plainly), "add_force loses updates");
+  if (has_one_thread) GTEST_SKIP() << "the space has one thread";
+  expect_race([] { return check_add_force(AddForce::adds_z_plainly); }, "add_force loses updates");
 }
 
 // nvcc allows no such lambda in a test's body, which is a private member.
