@@ -80,17 +80,14 @@ Group judge_baselines(const Runs& runs, const ComparedCounts& compared, const Po
     const std::string why = why_not_compared(baseline, runs.current, compared);
     if (why.empty()) continue;
     not_compared.push_back(&baseline);
-    policy.allow_uncompared_baseline ? findings.note(Kind::not_compared, baseline.path, why)
-                                     : findings.block(Kind::not_compared, baseline.path, why);
+    findings.add(!policy.allow_uncompared_baseline, Kind::not_compared, baseline.path, why);
   }
   if (runs.baseline.empty()) return not_compared;
   for (const Run& run : runs.current) {
     const auto could_compare = [&](const Run& baseline) {
-      const bool is_same_kind =
-          baseline.is_benchmark == run.is_benchmark &&
-          (baseline.suite == run.suite || !(baseline.is_about_kernels() || run.is_about_kernels()));
-      return is_same_kind && (run.is_benchmark ? baseline.hardware() == run.hardware()
-                                               : baseline.platform() == run.platform());
+      return run.is_of_same_kind(baseline) &&
+             (run.is_benchmark ? baseline.hardware() == run.hardware()
+                               : baseline.platform() == run.platform());
     };
     if (std::any_of(runs.baseline.begin(), runs.baseline.end(), could_compare)) continue;
     findings.note(Kind::no_baseline, run.name(),

@@ -10,119 +10,116 @@
 #include <unordered_map>
 
 #include "atomicheck/reader/older_files.hpp"
-#include "atomicheck/support/text.hpp"
 #include "gate/rules.hpp"
 
 namespace atomicheck::detail::gate {
 namespace {
 
+struct Sighting {
+  const StoredEntry* check = nullptr;
+  const Run* run = nullptr;
+};
+
+// One check in several runs.
 struct Seen {
-  Outcome outcome = Outcome::skipped;  // the one most in need of attention
-  const Run* run = nullptr;            // the first with that outcome
-  Text defect = 0;
-  Text skip_reason = 0;
-  std::map<Text, std::pair<const Run*, Mechanism>> observations;  // by message
+  Sighting worst;                      // the first with the outcome most in need of attention
+  std::vector<Sighting> observations;  // the first of each
+
+  Outcome outcome() const {
+    return worst.check == nullptr ? Outcome::skipped : worst.check->result.outcome;
+  }
+  void add(const StoredEntry* check, const Run& run) {
+    if (worst.check == nullptr || check->result.outcome > outcome()) worst = {check, &run};
+    if (check->result.outcome == Outcome::observed &&
+        std::ranges::count(observations, check, &Sighting::check) == 0) {
+      observations.push_back({check, &run});
+    }
+  }
 };
 
 struct SeenById {
-  std::unordered_map<Text, Seen> by_id;
+  std::unordered_map<std::string, Seen> by_id;
   std::unordered_map<std::string, Seen> by_former_id;
 
-  // Null if no run has that check.
-  const Seen* find(Text id, const TextPool& texts) const {
-    if (const auto found = by_id.find(id); found != by_id.end()) return &found->second;
-    const auto found = by_former_id.find(texts[id]);
-    return found == by_former_id.end() ? nullptr : &found->second;
+  void add(const Run& run) {
+    for (const StoredEntry* check : run.checks) {
+      by_id[check->id].add(check, run);
+      if (run.has_users_names()) by_former_id[former_id(run, check->id)].add(check, run);
+    }
+  }
+  // One that no run has counts as skipped.
+  const Seen& find(const std::string& id) {
+    return by_id.contains(id) ? by_id[id] : by_former_id[id];
   }
 };
 
-void add_run(SeenById& seen, const Run& run, const TextPool& texts) {
-  for (const Checked& check : run.checks) {
-    const auto add_to = [&](Seen& one) {
-      if (check.outcome > one.outcome) {
-        one.outcome = check.outcome;
-        one.run = &run;
-        one.defect = check.defect;
-      }
-      if (check.outcome == Outcome::skipped) one.skip_reason = check.message;
-      if (check.outcome == Outcome::observed)
-        one.observations.try_emplace(check.message, &run, check.mechanism);
-    };
-    add_to(seen.by_id[check.id]);
-    if (run.has_users_names()) add_to(seen.by_former_id[former_id(run, texts[check.id])]);
-  }
-}
-
-void compare_observations(const Checked& check, const Seen& now, const Runs& runs,
-                          const Policy& policy, Findings& findings) {
-  const std::string& id = runs.texts[check.id];
-  const std::string& before = runs.texts[check.message];
-  for (const auto& [message, seen] : now.observations) {
-    const auto [run, mechanism] = seen;
-    const std::string& after = runs.texts[message];
-    if (after == before) continue;
-    const std::string text = fmt::format("was: {}\nnow: {}", before, after);
-    if (check.mechanism == Mechanism::none || mechanism <= check.mechanism) {
-      findings.note(Kind::changed_behaviour, id, text, run);
+void compare_observations(const StoredEntry& check, const Seen& seen, const Policy& policy,
+                          Findings& findings) {
+  const Result& before = check.result;
+  for (const auto& [observed, run] : seen.observations) {
+    const Result& now = observed->result;
+    if (now.message == before.message) continue;
+    const std::string text = fmt::format("was: {}\nnow: {}", before.message, now.message);
+    if (before.mechanism == Mechanism::none || now.mechanism <= before.mechanism) {
+      findings.note(Kind::changed_behaviour, check.id, text, run);
     } else {
-      policy.block_slow_paths ? findings.block_unless_waived(Kind::slow_path, id, text, run)
-                              : findings.note(Kind::slow_path, id, text, run);
+      policy.block_slow_paths ? findings.block_unless_waived(Kind::slow_path, check.id, text, run)
+                              : findings.note(Kind::slow_path, check.id, text, run);
     }
   }
 }
 
 // The instruction checks record what they judge right as an observation.
-bool held(const Checked& check, const TextPool& texts) {
-  return check.outcome == Outcome::pass ||
-         (check.outcome == Outcome::observed && texts.spec(check.id).family == "codegen");
+bool held(const Entry& check) {
+  return check.result.outcome == Outcome::pass ||
+         (check.result.outcome == Outcome::observed && check.spec.family == "codegen");
 }
 
-bool shows_defect(const Run& run, Text defect) {
-  return std::any_of(run.checks.begin(), run.checks.end(), [&](const Checked& check) {
-    return check.outcome == Outcome::known_defect && check.defect == defect;
+bool shows_defect(const Run& run, const std::string& defect) {
+  return std::ranges::any_of(run.checks, [&](const Entry* check) {
+    return check->result.outcome == Outcome::known_defect && check->result.defect == defect;
   });
 }
 
 // Returns how many of the baseline's checks ran on both sides.
-std::size_t compare_run(const Run& baseline, const SeenById& current, const Runs& runs,
-                        const Policy& policy, Findings& findings) {
+std::size_t compare_run(const Run& baseline, SeenById& current, const Policy& policy,
+                        Findings& findings) {
   std::size_t compared = 0;
-  std::map<Text, const Run*> defects_gone;  // and where; null if a check of it does not hold
-  for (const Checked& check : baseline.checks) {
-    const std::string& id = runs.texts[check.id];
-    if (is_scanned_atomic(baseline, check)) continue;
-    const Seen* found = current.find(check.id, runs.texts);
-    const Seen now = found == nullptr ? Seen{} : *found;
-    if (now.outcome != Outcome::skipped && check.outcome != Outcome::skipped) ++compared;
-    if (check.outcome == Outcome::known_defect) {
-      const Run*& gone_in = defects_gone.try_emplace(check.defect, now.run).first->second;
-      if (now.outcome != Outcome::pass && now.outcome != Outcome::observed) gone_in = nullptr;
-    } else if (now.outcome == Outcome::known_defect && check.defect == 0 &&
-               held(check, runs.texts)) {
+  std::map<std::string, const Run*> defects_gone;  // and where; null if a check of it does not hold
+  for (const StoredEntry* check : baseline.checks) {
+    if (is_scanned_atomic(baseline, *check)) continue;
+    const Seen& seen = current.find(check->id);
+    const auto [worst, run] = seen.worst;
+    const Outcome before = check->result.outcome;
+    const Outcome now = seen.outcome();
+    if (now != Outcome::skipped && before != Outcome::skipped) ++compared;
+    if (before == Outcome::known_defect) {
+      const Run*& gone_in = defects_gone.try_emplace(check->result.defect, run).first->second;
+      if (now != Outcome::pass && now != Outcome::observed) gone_in = nullptr;
+    } else if (now == Outcome::known_defect && check->result.defect.empty() && held(*check)) {
       // A defect that the baseline listed for the check may have hidden by luck.
-      findings.block_unless_waived(
-          Kind::new_defect, id, "it held in the baseline, and now shows " + runs.texts[now.defect],
-          now.run);
-    } else if (now.outcome == Outcome::skipped && check.outcome != Outcome::skipped) {
+      findings.block_unless_waived(Kind::new_defect, check->id,
+                                   "it held in the baseline, and now shows " + worst->result.defect,
+                                   run);
+    } else if (now == Outcome::skipped && before != Outcome::skipped) {
       const std::string text =
-          fmt::format("{} in the baseline, and now {}", name_of(check.outcome),
-                      found == nullptr ? "missing" : "skipped: " + runs.texts[now.skip_reason]);
+          fmt::format("{} in the baseline, and now {}", name_of(before),
+                      worst == nullptr ? "missing" : "skipped: " + worst->result.message);
       // A failure is not mended by leaving it out.
-      held(check, runs.texts) || (check.outcome == Outcome::fail && baseline.takes_filter())
-          ? findings.block_unless_waived(Kind::lost_check, id, text, &baseline)
-          : findings.note(Kind::no_longer_run, id, text, &baseline);
-    } else if (check.outcome == Outcome::observed) {
-      compare_observations(check, now, runs, policy, findings);
-    } else if (check.outcome == Outcome::pass && now.outcome != Outcome::pass &&
-               now.outcome <= Outcome::known_defect) {
-      findings.note(Kind::changed_behaviour, id,
-                    fmt::format("pass in the baseline, and now {}", name_of(now.outcome)), now.run);
+      held(*check) || (before == Outcome::fail && baseline.takes_filter())
+          ? findings.block_unless_waived(Kind::lost_check, check->id, text, &baseline)
+          : findings.note(Kind::no_longer_run, check->id, text, &baseline);
+    } else if (before == Outcome::observed) {
+      compare_observations(*check, seen, policy, findings);
+    } else if (before == Outcome::pass && now != Outcome::pass && now <= Outcome::known_defect) {
+      findings.note(Kind::changed_behaviour, check->id,
+                    fmt::format("pass in the baseline, and now {}", name_of(now)), run);
     }
   }
   for (const auto& [defect, run] : defects_gone) {
     if (run != nullptr && !shows_defect(*run, defect))
-      findings.note(Kind::defect_gone, runs.texts[defect],
-                    "it showed in the baseline, and its checks now hold", run);
+      findings.note(Kind::defect_gone, defect, "it showed in the baseline, and its checks now hold",
+                    run);
   }
   return compared;
 }
@@ -164,10 +161,9 @@ ComparedCounts compare_checks(const Runs& runs, const Policy& policy, Findings& 
     if (!is_compared_here(baseline)) continue;
     const auto [seen, is_new] = current.try_emplace(baseline.build());
     if (is_new) {
-      for (const Run* run : successors_of(baseline, runs.current, builds))
-        add_run(seen->second, *run, runs.texts);
+      for (const Run* run : successors_of(baseline, runs.current, builds)) seen->second.add(*run);
     }
-    compared[&baseline] = compare_run(baseline, seen->second, runs, policy, findings);
+    compared[&baseline] = compare_run(baseline, seen->second, policy, findings);
   }
   compare_scans(runs, policy, findings);
   return compared;

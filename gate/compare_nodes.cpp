@@ -15,33 +15,32 @@ namespace {
 constexpr double least_slow_node = 1.25;
 
 // Whether weak behaviour shows is a matter of luck; all else should be the same on every node.
-using Signature = std::vector<std::tuple<Text, Outcome, Text>>;
+std::tuple<std::size_t, Outcome, std::string_view> ending_of(const StoredEntry* check) {
+  const Outcome outcome = check->result.outcome;
+  return {check->id_number, outcome == Outcome::unexposed ? Outcome::pass : outcome,
+          outcome == Outcome::observed ? check->result.message : std::string_view()};
+}
 
-Signature signature_of(const Run& run) {
-  Signature signature;
-  signature.reserve(run.checks.size());
-  for (const Checked& check : run.checks) {
-    signature.emplace_back(check.id,
-                           check.outcome == Outcome::unexposed ? Outcome::pass : check.outcome,
-                           check.outcome == Outcome::observed ? check.message : 0);
-  }
-  std::sort(signature.begin(), signature.end());
-  return signature;
+using SortedChecks = std::vector<const StoredEntry*>;
+
+SortedChecks sorted_checks(const Run& run) {
+  SortedChecks checks = run.checks;
+  std::ranges::sort(checks, {}, &StoredEntry::id_number);
+  return checks;
 }
 
 std::size_t troubles_of(const Run& run) {
-  return std::count_if(
-             run.checks.begin(), run.checks.end(),
-             [](const Checked& check) { return check.outcome >= Outcome::inconclusive; }) +
-         (run.complete ? 0 : 1);
+  const auto is_trouble = [](const Entry* check) {
+    return check->result.outcome >= Outcome::inconclusive;
+  };
+  return std::ranges::count_if(run.checks, is_trouble) + (run.complete ? 0 : 1);
 }
 
 std::vector<Group> group_by_outcomes(const Group& job) {
-  std::map<Signature, Group> by_signature;
-  for (const Run* run : job) by_signature[signature_of(*run)].push_back(run);
-  std::vector<Group> groups;
-  groups.reserve(by_signature.size());
-  for (auto& [signature, group] : by_signature) groups.push_back(std::move(group));
+  const auto is_before = [](const SortedChecks& a, const SortedChecks& b) {
+    return std::ranges::lexicographical_compare(a, b, {}, ending_of, ending_of);
+  };
+  std::vector<Group> groups = group_by(job, sorted_checks, is_before);
   std::sort(groups.begin(), groups.end(), [](const Group& a, const Group& b) {
     if (a.size() != b.size()) return a.size() > b.size();
     return std::pair(troubles_of(*a.front()), a.front()) <
@@ -50,21 +49,19 @@ std::vector<Group> group_by_outcomes(const Group& job) {
   return groups;
 }
 
-void name_odd_outcomes(const std::vector<Group>& groups, const TextPool& texts,
-                       Findings& findings) {
-  const Signature usual = signature_of(*groups.front().front());
+void name_odd_outcomes(const std::vector<Group>& groups, Findings& findings) {
+  const SortedChecks usual = sorted_checks(*groups.front().front());
   for (auto group = groups.begin() + 1; group != groups.end(); ++group) {
-    const Signature own = signature_of(*group->front());
-    Signature odd;
-    std::set_difference(own.begin(), own.end(), usual.begin(), usual.end(),
-                        std::back_inserter(odd));
+    const SortedChecks own = sorted_checks(*group->front());
+    SortedChecks odd;
+    std::ranges::set_difference(own, usual, std::back_inserter(odd), {}, ending_of, ending_of);
     const std::string text =
         odd.empty()
             ? fmt::format("it has {} checks, and {} others have {}", own.size(),
                           groups.front().size(), usual.size())
             : fmt::format("{} of its checks differ from those of {} others, such as {} ({})",
-                          odd.size(), groups.front().size(), texts[std::get<0>(odd.front())],
-                          name_of(std::get<1>(odd.front())));
+                          odd.size(), groups.front().size(), odd.front()->id,
+                          name_of(std::get<Outcome>(ending_of(odd.front()))));
     for (const Run* run : *group) findings.note(Kind::odd_node, run->name(), text);
   }
 }
@@ -100,8 +97,7 @@ void name_slow_nodes(const Group& job, Findings& findings) {
 
 }  // namespace
 
-std::vector<Group> compare_nodes(const std::vector<Group>& jobs, const TextPool& texts,
-                                 Findings& findings) {
+std::vector<Group> compare_nodes(const std::vector<Group>& jobs, Findings& findings) {
   std::vector<Group> all;
   for (const Group& job : jobs) {
     const Run& first = *job.front();
@@ -109,7 +105,7 @@ std::vector<Group> compare_nodes(const std::vector<Group>& jobs, const TextPool&
     // Shards differ by design, as may filtered runs that were not started together.
     if (!first.shard && !first.program.empty() &&
         (!first.partial || first.is_one_of_several_ranks())) {
-      name_odd_outcomes(groups, texts, findings);
+      name_odd_outcomes(groups, findings);
     }
     if (first.is_benchmark) {
       name_slow_nodes(job, findings);

@@ -14,25 +14,23 @@ namespace {
 bool is_finding(const CheckSpec& spec) { return spec.subject != "kernel"; }
 
 // What may tell the kernel of a check: its label, and the name in its id.
-std::set<std::string> kernel_names(const Run& run, std::size_t place, const TextPool& texts) {
-  const CheckSpec& spec = texts.spec(run.checks[place].id);
-  std::set<std::string> names;
-  const auto add = [&](const std::string& name) { names.insert(spec.space + '/' + name); };
-  if (const std::string label = run.fact(place, "kernel"); !label.empty()) add(id_part(label));
-  add(spec.call);
+std::set<std::string> kernel_names(const Entry& check) {
+  std::set<std::string> names{check.spec.space + '/' + check.spec.call};
+  if (const std::string label = fact(check.result, "kernel"); !label.empty())
+    names.insert(check.spec.space + '/' + id_part(label));
   return names;
 }
 
 // The files of all ranks together.
 struct RaceChecks {
-  std::set<Text> ids;
+  std::set<std::string> ids;
   std::set<std::string> checked_kernels;
 
-  void add(const Run& run, const TextPool& texts) {
-    for (std::size_t place = 0; place < run.checks.size(); ++place) {
-      ids.insert(run.checks[place].id);
-      if (run.checks[place].outcome != Outcome::inconclusive)
-        checked_kernels.merge(kernel_names(run, place, texts));
+  void add(const Run& run) {
+    for (const StoredEntry* check : run.checks) {
+      ids.insert(check->id);
+      if (check->result.outcome != Outcome::inconclusive)
+        checked_kernels.merge(kernel_names(*check));
     }
   }
   bool has_checked(const std::set<std::string>& names) const {
@@ -41,23 +39,20 @@ struct RaceChecks {
   }
 };
 
-std::size_t compare_kernels(const Run& baseline, const RaceChecks& now, const TextPool& texts,
-                            Findings& findings) {
+std::size_t compare_kernels(const Run& baseline, const RaceChecks& now, Findings& findings) {
   std::size_t compared = 0;
-  for (std::size_t place = 0; place < baseline.checks.size(); ++place) {
-    const Checked& check = baseline.checks[place];
-    const std::string& id = texts[check.id];
-    const bool was_checked = now.has_checked(kernel_names(baseline, place, texts));
-    if (now.ids.contains(check.id) || (was_checked && !is_finding(texts.spec(check.id)))) {
+  for (const StoredEntry* check : baseline.checks) {
+    const bool was_checked = now.has_checked(kernel_names(*check));
+    if (now.ids.contains(check->id) || (was_checked && !is_finding(check->spec))) {
       ++compared;
-    } else if (is_finding(texts.spec(check.id)) && !now.ids.empty()) {
+    } else if (is_finding(check->spec) && !now.ids.empty()) {
       ++compared;
-      findings.note(Kind::finding_gone, id,
+      findings.note(Kind::finding_gone, check->id,
                     was_checked ? "the baseline has it, and its kernel no longer does"
                                 : "the baseline has it; no kernel of that name was checked now");
-    } else if (check.outcome == Outcome::pass) {
-      findings.block_unless_waived(Kind::lost_check, id, "pass in the baseline, and now missing",
-                                   &baseline);
+    } else if (check->result.outcome == Outcome::pass) {
+      findings.block_unless_waived(Kind::lost_check, check->id,
+                                   "pass in the baseline, and now missing", &baseline);
     }
   }
   return compared;
@@ -71,14 +66,14 @@ ComparedCounts compare_race_checks(const Runs& runs, Findings& findings) {
   std::map<std::string, RaceChecks> current;
   for (const Run& run : runs.current) {
     if (run.suite != Suite::race_check) continue;
-    current[run.toolchain()].add(run, runs.texts);
-    current[run.platform()].add(run, runs.texts);
+    current[run.toolchain()].add(run);
+    current[run.platform()].add(run);
   }
   for (const Run& baseline : runs.baseline) {
     if (baseline.suite != Suite::race_check) continue;
     const std::string key =
         current.contains(baseline.toolchain()) ? baseline.toolchain() : baseline.platform();
-    compared[&baseline] = compare_kernels(baseline, current[key], runs.texts, findings);
+    compared[&baseline] = compare_kernels(baseline, current[key], findings);
   }
   return compared;
 }

@@ -5,9 +5,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cstdlib>
 
+#include "atomicheck/reader/older_files.hpp"
 #include "atomicheck/support/text.hpp"
 #include "gate/rules.hpp"
 
@@ -27,7 +27,7 @@ struct ScannedKernel {
   std::map<std::string, ScannedAtomic> atomics;  // by operation and width
   std::map<Mechanism, long> counts{
       {Mechanism::native, 0}, {Mechanism::cas_loop, 0}, {Mechanism::lock, 0}};
-  bool has_counts = true;  // files of version 0.2 have none
+  bool has_counts = true;
 
   long loops_if(bool count) const { return count ? counts.at(Mechanism::cas_loop) : 0; }
   long as_slow_as(Mechanism cost) const {
@@ -51,29 +51,28 @@ struct ScannedCode {
 
 using Scans = std::map<std::pair<std::string, std::string>, ScannedCode>;
 
-Scans scans_in(const std::vector<Run>& runs, const TextPool& texts) {
+Scans scans_in(const std::vector<Run>& runs) {
   Scans scans;
   for (const Run& run : runs) {
-    for (std::size_t at = 0; run.suite == Suite::scan && at < run.checks.size(); ++at) {
-      const auto fact = [&](const char* key) { return run.fact(at, key); };
-      const std::string& text = texts[run.checks[at].id];
-      const CheckSpec& spec = texts.spec(run.checks[at].id);
+    if (run.suite != Suite::scan) continue;
+    for (const StoredEntry* check : run.checks) {
+      const CheckSpec& spec = check->spec;
+      const Result& result = check->result;
       if (spec.variant.empty()) continue;
+      const std::string name = fact(result, "kernel");
       ScannedCode& code = scans[{run.platform(), spec.variant}];
       code.run = &run;
-      code.is_stripped |= fact("symbols") == "stripped" || fact("kernel") == unnamed;
-      if (!is_scanned_atomic(run, run.checks[at])) continue;
+      code.is_stripped |= fact(result, "symbols") == "stripped" || name == unnamed;
+      if (!is_scanned_atomic(run, *check)) continue;
 
-      ScannedKernel& kernel = code.kernels[fact("kernel").empty() ? spec.subject : fact("kernel")];
+      ScannedKernel& kernel = code.kernels[name.empty() ? spec.subject : name];
       const std::string kind = spec.call + '/' + spec.type;
-      const Mechanism cost = run.checks[at].mechanism;
-      if (ScannedAtomic& atomic = kernel.atomics[kind]; cost >= atomic.cost)
-        atomic = {cost, text, &run};
+      if (ScannedAtomic& atomic = kernel.atomics[kind]; result.mechanism >= atomic.cost)
+        atomic = {result.mechanism, check->id, &run};
       if (kind != all_atomics) continue;
-      for (auto& [mechanism, count] : kernel.counts) {
-        kernel.has_counts &= !fact(name_of(mechanism)).empty();
-        count += std::strtoul(fact(name_of(mechanism)).c_str(), nullptr, 10) & 0xffffffff;
-      }
+      kernel.has_counts &= counts_mechanisms(result);
+      for (auto& [mechanism, count] : kernel.counts)
+        count += std::strtoul(fact(result, name_of(mechanism)).c_str(), nullptr, 10) & 0xffffffff;
     }
   }
   return scans;
@@ -136,8 +135,7 @@ void compare_code(const std::string& target, const ScannedCode& before, const Sc
           "only the {} is of a stripped file, so its kernels are not comparable with the other's; "
           "scan both before they are stripped",
           now.is_stripped ? "new scan" : "baseline");
-      policy.allow_uncompared_baseline ? findings.note(Kind::not_compared, subject, why, now.run)
-                                       : findings.block(Kind::not_compared, subject, why, now.run);
+      findings.add(!policy.allow_uncompared_baseline, Kind::not_compared, subject, why, now.run);
     } else {
       findings.note(Kind::not_compared, subject,
                     "they are not comparable one by one, so a fall among them may not show; scan "
@@ -163,13 +161,13 @@ void compare_code(const std::string& target, const ScannedCode& before, const Sc
 
 }  // namespace
 
-bool is_scanned_atomic(const Run& run, const Checked& check) {
-  return run.suite == Suite::scan && check.mechanism != Mechanism::none;
+bool is_scanned_atomic(const Run& run, const Entry& check) {
+  return run.suite == Suite::scan && check.result.mechanism != Mechanism::none;
 }
 
 void compare_scans(const Runs& runs, const Policy& policy, Findings& findings) {
-  const Scans baseline = scans_in(runs.baseline, runs.texts);
-  for (const auto& [key, code] : scans_in(runs.current, runs.texts)) {
+  const Scans baseline = scans_in(runs.baseline);
+  for (const auto& [key, code] : scans_in(runs.current)) {
     if (const auto known = baseline.find(key); known != baseline.end())
       compare_code(key.second, known->second, code, policy, findings);
   }

@@ -36,8 +36,8 @@ std::string size_text(const std::vector<Run>& runs) {
 }  // namespace
 
 std::size_t Decision::blocking_checks(const MergedCause& cause) const {
-  return std::count_if(cause.ids.begin(), cause.ids.end(),
-                       [&](Text id) { return findings.blocks_on(Kind::failure, runs.texts[id]); });
+  return std::ranges::count_if(
+      cause.ids, [&](const std::string& id) { return findings.blocks_on(Kind::failure, id); });
 }
 
 std::vector<const MergedCause*> Decision::blocking_causes() const {
@@ -51,7 +51,8 @@ std::vector<const MergedCause*> Decision::blocking_causes() const {
 std::vector<Reservation> Decision::reservations() const {
   std::map<Outcome, std::size_t> outcomes;
   for (const Run& run : runs.current) {
-    for (const Checked& check : run.checks) outcomes[check.outcome] += run.waives(check) ? 0 : 1;
+    for (const Entry* check : run.checks)
+      outcomes[check->result.outcome] += run.waives(*check) ? 0 : 1;
   }
   std::size_t unclear = 0;
   for (const auto& [key, build] : comparisons) {
@@ -137,8 +138,8 @@ Decision decide(const Runs& runs, const Policy& policy, const std::string& today
 
   const std::vector<Group> jobs = find_jobs(runs.current);
   judge_jobs(jobs, findings);
-  decision.groups = compare_nodes(jobs, runs.texts, findings);
-  decision.partial_runs = judge_requirements(jobs, runs.texts, policy, findings);
+  decision.groups = compare_nodes(jobs, findings);
+  decision.partial_runs = judge_requirements(jobs, policy, findings);
   block_partial_runs(runs, policy, findings);
   findings.block_expired_waivers();
 
@@ -148,7 +149,7 @@ Decision decide(const Runs& runs, const Policy& policy, const std::string& today
   compared.merge(judge_speed(runs, decision.comparisons, policy, findings));
   decision.uncompared_baselines = judge_baselines(runs, compared, policy, findings);
 
-  decision.diagnosis = diagnose(group_of(runs.current), runs.texts);
+  decision.diagnosis = diagnose(group_of(runs.current));
   findings.describe_defects(decision.diagnosis);
   return decision;
 }

@@ -2,11 +2,9 @@
 
 #include "gate/diagnosis.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <set>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "atomicheck/defects/known_defects.hpp"
@@ -26,58 +24,45 @@ std::vector<DefectText> defect_texts_of(const Group& runs) {
   return all;
 }
 
-void locate_causes(std::vector<MergedCause>& causes, const Group& runs, const TextPool& texts) {
+void locate_causes(std::vector<MergedCause>& causes, const Group& runs) {
   std::map<std::string, MergedCause*> by_check;
   for (MergedCause& cause : causes) {
     for (const std::string& id : cause.checks) by_check[id] = &cause;
   }
-  std::unordered_map<Text, MergedCause*> by_id;
+  std::unordered_set<std::string_view> seen;
   for (const Run* run : runs) {
-    for (const Checked& check : run->checks) {
-      if (check.outcome != Outcome::fail) continue;
-      MergedCause*& cause = by_id[check.id];
-      if (cause == nullptr) {
-        const CheckSpec& spec = texts.spec(check.id);
-        cause = by_check.at(spec.id());
-        cause->ids.push_back(check.id);
-        if (cause->example_run == nullptr || spec == cause->example.spec) {
-          cause->example_run = run;
-          cause->example_id = check.id;
-        }
-      }
-      if (cause->runs.empty() || cause->runs.back() != run) cause->runs.push_back(run);
+    for (const StoredEntry* check : run->checks) {
+      if (check->result.outcome != Outcome::fail) continue;
+      MergedCause& cause = *by_check.at(check->spec.id());
+      if (cause.runs.empty() || cause.runs.back() != run) cause.runs.push_back(run);
+      if (!seen.insert(check->id).second) continue;
+      cause.ids.push_back(check->id);
+      if (cause.example_run != nullptr && check->spec != cause.example.spec) continue;
+      cause.example_run = run;
+      cause.example_id = check->id;
     }
   }
 }
 
 }  // namespace
 
-std::vector<Entry> entries_of(const Group& runs, const TextPool& texts) {
-  std::unordered_set<Text> failed;
+std::vector<Entry> entries_of(const Group& runs) {
+  std::unordered_set<std::string_view> failed;
   for (const Run* run : runs) {
-    for (const Checked& check : run->checks) {
-      if (check.outcome == Outcome::fail) failed.insert(check.id);
+    for (const StoredEntry* check : run->checks) {
+      if (check->result.outcome == Outcome::fail) failed.insert(check->id);
     }
   }
-  std::unordered_map<Text, std::vector<std::pair<Outcome, Text>>> seen;
+  std::unordered_map<std::string_view, std::set<std::pair<Outcome, std::string_view>>> endings;
   std::vector<Entry> entries;
   for (const Run* run : runs) {
-    for (std::size_t i = 0; i < run->checks.size(); ++i) {
-      const Checked& check = run->checks[i];
-      if (check.outcome == Outcome::pass && failed.contains(check.id)) continue;
-      const std::pair ending(check.outcome, check.outcome == Outcome::observed       ? check.message
-                                            : check.outcome == Outcome::known_defect ? check.defect
-                                                                                     : 0);
-      auto& endings = seen[check.id];
-      if (std::count(endings.begin(), endings.end(), ending) > 0) continue;
-      endings.push_back(ending);
-      Entry& entry = entries.emplace_back();
-      entry.spec = texts.spec(check.id);
-      entry.result = Result(check.outcome, texts[check.message]);
-      entry.result.mechanism = check.mechanism;
-      entry.result.symptom = texts[check.symptom];
-      entry.result.defect = texts[check.defect];
-      if (run->facts.contains(i)) entry.result.facts = run->facts.at(i);
+    for (const StoredEntry* check : run->checks) {
+      const Result& result = check->result;
+      if (result.outcome == Outcome::pass && failed.contains(check->id)) continue;
+      std::string_view detail;
+      if (result.outcome == Outcome::observed) detail = result.message;
+      if (result.outcome == Outcome::known_defect) detail = result.defect;
+      if (endings[check->id].insert({result.outcome, detail}).second) entries.push_back(*check);
     }
   }
   return entries;
@@ -95,13 +80,14 @@ DefectNote Diagnosis::defect(const std::string& id) const {
   return note;
 }
 
-Diagnosis diagnose(const Group& runs, const TextPool& texts) {
-  const std::vector<Entry> entries = entries_of(runs, texts);
+Diagnosis diagnose(const Group& runs) {
   Diagnosis diagnosis;
+  diagnosis.entries = entries_of(runs);
   diagnosis.defect_texts = defect_texts_of(runs);
-  diagnosis.defects = defect_notes(diagnosis.defect_texts, entries);
-  for (Cause& cause : find_causes(entries)) diagnosis.causes.push_back({std::move(cause)});
-  locate_causes(diagnosis.causes, runs, texts);
+  diagnosis.defects = defect_notes(diagnosis.defect_texts, diagnosis.entries);
+  for (Cause& cause : find_causes(diagnosis.entries))
+    diagnosis.causes.push_back({std::move(cause)});
+  locate_causes(diagnosis.causes, runs);
   // A file may spell one id in two ways, as "a" and "a/".
   std::erase_if(diagnosis.causes, [](const MergedCause& cause) { return cause.ids.empty(); });
   return diagnosis;
@@ -112,7 +98,7 @@ std::string description_of(const DefectNote& defect) {
   Names lines{defect.checks.empty() ? "" : defect.reach(), text.explanation,
               text.workaround.empty() ? "" : "Workaround: " + text.workaround, text.link};
   std::erase(lines, "");
-  return fmt::format("{}", fmt::join(lines, "\n"));
+  return joined('\n', lines);
 }
 
 }  // namespace atomicheck::detail::gate

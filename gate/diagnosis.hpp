@@ -13,16 +13,17 @@
 namespace atomicheck::detail::gate {
 
 // Each check once for each way in which it ended. One that failed anywhere is not said to hold.
-std::vector<Entry> entries_of(const Group& runs, const TextPool& texts);
+std::vector<Entry> entries_of(const Group& runs);
 
 struct MergedCause : Cause {
-  Group runs = {};             // in which one of its checks failed
-  std::vector<Text> ids = {};  // of its checks, as the files have them
+  Group runs = {};  // in which one of its checks failed
+  Names ids = {};   // of its checks, as the files have them
   const Run* example_run = nullptr;
-  Text example_id = 0;
+  std::string example_id = {};
 };
 
 struct Diagnosis {
+  std::vector<Entry> entries;
   std::vector<MergedCause> causes;
   std::vector<DefectNote> defects;       // that showed
   std::vector<DefectText> defect_texts;  // the gate's own, and then those of the files
@@ -31,7 +32,7 @@ struct Diagnosis {
   DefectNote defect(const std::string& id) const;
 };
 
-Diagnosis diagnose(const Group& runs, const TextPool& texts);
+Diagnosis diagnose(const Group& runs);
 
 // Its effect and reach, its explanation, its workaround and its link, on a line each.
 std::string description_of(const DefectNote& defect);

@@ -76,16 +76,6 @@ void Findings::add(Finding finding, const Run* run) {
   if (run != nullptr && (runs.empty() || runs.back() != run)) runs.push_back(run);
 }
 
-void Findings::block(Kind kind, const std::string& subject, const std::string& text,
-                     const Run* run) {
-  add({true, kind, subject, text, {}}, run);
-}
-
-void Findings::note(Kind kind, const std::string& subject, const std::string& text,
-                    const Run* run) {
-  add({false, kind, subject, text, {}}, run);
-}
-
 void Findings::block_unless_waived(Kind kind, const std::string& id, const std::string& text,
                                    const Run* run) {
   const std::string former = run == nullptr ? id : former_id(*run, id);
@@ -100,8 +90,7 @@ void Findings::block_unless_waived(Kind kind, const std::string& id, const std::
 }
 
 std::size_t Findings::count_notes(Kind kind) const {
-  return std::count_if(notes_.begin(), notes_.end(),
-                       [&](const Finding& note) { return note.kind == kind; });
+  return std::ranges::count(notes_, kind, &Finding::kind);
 }
 
 void Findings::describe_defects(const Diagnosis& diagnosis) {

@@ -78,10 +78,18 @@ class Findings {
  public:
   Findings(const Policy& policy, std::string today) : policy_(policy), today_(std::move(today)) {}
 
+  void add(bool blocks, Kind kind, const std::string& subject, const std::string& text,
+           const Run* run = nullptr) {
+    add({blocks, kind, subject, text, {}}, run);
+  }
   void block(Kind kind, const std::string& subject, const std::string& text,
-             const Run* run = nullptr);
+             const Run* run = nullptr) {
+    add(true, kind, subject, text, run);
+  }
   void note(Kind kind, const std::string& subject, const std::string& text,
-            const Run* run = nullptr);
+            const Run* run = nullptr) {
+    add(false, kind, subject, text, run);
+  }
   // Of a check or a row, which a waiver can name.
   void block_unless_waived(Kind kind, const std::string& id, const std::string& text,
                            const Run* run = nullptr);

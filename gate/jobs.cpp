@@ -126,15 +126,8 @@ void note_shared_gpus(const Group& job, Findings& findings) {
 }  // namespace
 
 std::vector<Group> find_jobs(const std::vector<Run>& runs) {
-  std::map<JobTraits, std::size_t> places;
-  std::vector<Group> alike;
-  for (const Run& run : runs) {
-    const auto [place, is_new] = places.try_emplace(traits_of(run), alike.size());
-    if (is_new) alike.emplace_back();
-    alike[place->second].push_back(&run);
-  }
   std::vector<Group> jobs;
-  for (const Group& group : alike) {
+  for (const Group& group : group_by(group_of(runs), traits_of)) {
     for (Group& job : split_by_start(group)) jobs.push_back(std::move(job));
   }
   return jobs;

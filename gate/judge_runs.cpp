@@ -8,53 +8,57 @@
 #include <set>
 
 #include "atomicheck/defects/known_defects.hpp"
+#include "atomicheck/reader/older_files.hpp"
 #include "gate/rules.hpp"
 
 namespace atomicheck::detail::gate {
 namespace {
 
 bool blocks_defect(const Policy& policy, const std::string& defect) {
-  return policy.block_all_known_defects ||
-         std::count(policy.blocking_defects.begin(), policy.blocking_defects.end(), defect) > 0;
+  return policy.block_all_known_defects || is_among(defect, policy.blocking_defects);
 }
 
-void judge_check(const Checked& check, const Run& run, const TextPool& texts, const Policy& policy,
+void judge_check(const StoredEntry& check, const Run& run, const Policy& policy,
                  Findings& findings) {
-  const std::string& id = texts[check.id];
-  const std::string& message = texts[check.message];
-  const std::string& defect = texts[check.defect];
-  if (check.outcome == Outcome::fail) {
+  const std::string& id = check.id;
+  const std::string& message = check.result.message;
+  const std::string& defect = check.result.defect;
+  const Outcome outcome = check.result.outcome;
+  if (outcome == Outcome::fail) {
     findings.block_unless_waived(Kind::failure, id, message, &run);
   } else if (run.waives(check)) {
     findings.note(Kind::waived, id, "waived by the application: " + message, &run);
-  } else if (fails_run(check.outcome, run.strict)) {
+  } else if (fails_run(outcome, run.strict)) {
     const std::string replay = run.replay(id);
     findings.block_unless_waived(
-        kind_of(check.outcome), id,
+        kind_of(outcome), id,
         fmt::format("{}\nThis fails a --strict run{}", defect.empty() ? message : defect,
                     replay.empty() ? "." : ": " + replay),
         &run);
-  } else if (check.outcome == Outcome::inconclusive) {
+  } else if (outcome == Outcome::inconclusive) {
     policy.allow_inconclusive ? findings.note(Kind::inconclusive, id, message, &run)
                               : findings.block_unless_waived(Kind::inconclusive, id, message, &run);
-  } else if (check.outcome == Outcome::known_defect && blocks_defect(policy, defect)) {
+  } else if (outcome == Outcome::known_defect && blocks_defect(policy, defect)) {
     findings.block_unless_waived(Kind::known_defect, id, defect + ", on which the policy blocks",
                                  &run);
   }
 }
 
-void note_defects(const Run& run, const TextPool& texts, Findings& findings) {
-  std::map<Text, bool> defects_shown;
-  for (const Checked& check : run.checks) {
-    if (check.outcome == Outcome::known_defect || check.defect != 0)
-      defects_shown[check.defect] |= check.outcome == Outcome::known_defect;
+void note_defects(const Run& run, Findings& findings) {
+  Names defects;
+  Names shown;
+  for (const Entry* check : run.checks) {
+    const Result& result = check->result;
+    if (result.outcome == Outcome::known_defect) add_once(shown, result.defect);
+    if (result.outcome == Outcome::known_defect || !result.defect.empty())
+      add_once(defects, result.defect);
   }
-  for (const auto& [defect, shown] : defects_shown) {
-    if (shown) {
-      findings.note(Kind::known_defect, texts[defect], "", &run);
+  for (const std::string& defect : defects) {
+    if (is_among(defect, shown)) {
+      findings.note(Kind::known_defect, defect, "", &run);
     } else if (!run.shard && !run.partial) {
-      findings.note(Kind::defect_gone, texts[defect],
-                    "it is listed for this build, and did not show", &run);
+      findings.note(Kind::defect_gone, defect, "it is listed for this build, and did not show",
+                    &run);
     }
   }
 }
@@ -66,7 +70,9 @@ void judge_own_verdict(const Run& run, Findings& findings) {
     findings.block(Kind::incomplete_run, run.name(), run.no_verdict);
   }
   // Otherwise its checks block one by one, so that waivers can cover them.
-  const auto fails = [&](const Checked& check) { return fails_run(check.outcome, run.strict); };
+  const auto fails = [&](const Entry* check) {
+    return fails_run(check->result.outcome, run.strict);
+  };
   if (run.failed && std::none_of(run.checks.begin(), run.checks.end(), fails))
     findings.block(Kind::failed_run, run.name(), "its own verdict is fail");
 }
@@ -80,16 +86,13 @@ void judge_unknown_defects(const Runs& runs, const Policy& policy, Findings& fin
   bool used_lists = false;
   bool may_be_a_sites = false;
   for (const Run& run : runs.current) {
-    for (const Checked& check : run.checks) unknown.erase(runs.texts[check.defect]);
+    for (const Entry* check : run.checks) unknown.erase(check->result.defect);
     used_lists |= run.takes_filter();
-    // Files of version 0.1 name neither their suite nor their lists.
-    may_be_a_sites |= run.takes_filter() && (!run.suite || !run.defect_files.empty());
+    may_be_a_sites |= run.takes_filter() && may_have_own_defect_list(run);
   }
   const char* text = "the policy blocks on it, but neither the built-in list nor a result has it";
-  for (const std::string& name : unknown) {
-    used_lists && !may_be_a_sites ? findings.block(Kind::unknown_defect, name, text)
-                                  : findings.note(Kind::unknown_defect, name, text);
-  }
+  for (const std::string& name : unknown)
+    findings.add(used_lists && !may_be_a_sites, Kind::unknown_defect, name, text);
 }
 
 }  // namespace
@@ -102,8 +105,8 @@ Kind kind_of(Outcome outcome) {
 void judge_runs(const Runs& runs, const Policy& policy, Findings& findings) {
   for (const Run& run : runs.current) {
     judge_own_verdict(run, findings);
-    for (const Checked& check : run.checks) judge_check(check, run, runs.texts, policy, findings);
-    note_defects(run, runs.texts, findings);
+    for (const StoredEntry* check : run.checks) judge_check(*check, run, policy, findings);
+    note_defects(run, findings);
     for (const auto& [name, row] : run.rows) {
       if (!row.error.empty()) findings.block_unless_waived(Kind::failure, name, row.error, &run);
     }

@@ -52,34 +52,31 @@ class TestSuite {
   int skipped_ = 0;
 };
 
-std::string suite_of(const Group& group, std::size_t number, const Decision& decision) {
-  const TextPool& texts = decision.runs.texts;
+std::string test_suite_of(const Group& group, std::size_t number, const Decision& decision) {
   // GitLab keeps one of the cases that share a class and a name.
   const std::string name = fmt::format("atomicheck.run{}", number);
   TestSuite suite;
   const auto add = [&](const std::string& id, bool blocks, const std::string& text) {
     suite.add(name, id, blocks ? CaseResult::failure : CaseResult::skipped, text);
   };
-  std::map<Text, const MergedCause*> causes;
+  std::map<std::string, const MergedCause*> causes;
   for (const MergedCause& cause : decision.diagnosis.causes) {
-    for (const Text id : cause.ids) causes[id] = &cause;
+    for (const std::string& id : cause.ids) causes[id] = &cause;
   }
-  const auto why = [&](const Checked& check) -> std::string {
-    if (check.outcome == Outcome::fail) return "\ncause: " + causes.at(check.id)->summary;
-    if (check.outcome != Outcome::known_defect) return "";
-    const std::string& defect = texts[check.defect];
-    return fmt::format("\n{}: {}", defect, description_of(decision.diagnosis.defect(defect)));
-  };
-  for (const Checked& check : group.front()->checks) {
-    const std::string& id = texts[check.id];
-    if (check.outcome == Outcome::pass) {
-      suite.add(name, id, CaseResult::passed);
+  for (const StoredEntry* check : group.front()->checks) {
+    const Result& result = check->result;
+    if (result.outcome == Outcome::pass) {
+      suite.add(name, check->id, CaseResult::passed);
       continue;
     }
-    add(id,
-        decision.findings.blocks_on(kind_of(check.outcome), id) &&
-            check.outcome >= Outcome::known_defect,
-        fmt::format("{}: {}{}", name_of(check.outcome), texts[check.message], why(check)));
+    std::string text = fmt::format("{}: {}", name_of(result.outcome), result.message);
+    if (result.outcome == Outcome::fail) text += "\ncause: " + causes.at(check->id)->summary;
+    if (result.outcome == Outcome::known_defect)
+      text +=
+          '\n' + result.defect + ": " + description_of(decision.diagnosis.defect(result.defect));
+    const bool blocks = result.outcome >= Outcome::known_defect &&
+                        decision.findings.blocks_on(kind_of(result.outcome), check->id);
+    add(check->id, blocks, text);
   }
   for (const auto& [id, row] : group.front()->rows) {
     const Comparison* change = find_comparison(decision.comparisons, *group.front(), id);
@@ -119,7 +116,7 @@ std::string render_junit(const Decision& decision) {
   }
   std::string suites = gate.xml("gate");
   for (std::size_t i = 0; i < decision.groups.size(); ++i)
-    suites += suite_of(decision.groups[i], i + 1, decision);
+    suites += test_suite_of(decision.groups[i], i + 1, decision);
   return junit_document(suites);
 }
 

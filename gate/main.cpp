@@ -79,9 +79,7 @@ void print_whole(const std::string& text) {
 int answer(const Arguments& given) {
   if (given.policy || !given.baselines.empty() || !given.outputs.empty())
     throw InputError("--explain takes only results: no policy, baseline or report");
-  Runs runs;
-  runs.current = read_runs(files_named(given.results), 0, runs.texts);
-  print_whole(explain(*given.question, runs));
+  print_whole(explain(*given.question, read_runs(files_named(given.results), 0)));
   return exit_pass;
 }
 
@@ -103,9 +101,8 @@ int judge(int argc, char** argv) {
   policy.allow_partial = given->allow_partial;
   const bool shows_evidence = std::any_of(given->outputs.begin(), given->outputs.end(),
                                           [](const Output& one) { return one.shows_evidence; });
-  Runs runs;
-  runs.current = read_runs(results, shows_evidence ? files_with_evidence : 0, runs.texts);
-  runs.baseline = read_runs(baselines, 0, runs.texts);
+  const Runs runs{read_runs(results, shows_evidence ? files_with_evidence : 0),
+                  read_runs(baselines, 0)};
 
   const Decision decision = decide(runs, policy, today());
   const std::string text = render_text(decision);

@@ -27,11 +27,10 @@ bool selects_all_of(const std::string& space, const Run& run) {
 }
 
 // Those that have a check, and the one on which the build runs its kernels by default.
-std::set<std::string> spaces_of(const Group& runs, const TextPool& texts) {
+std::set<std::string> spaces_of(const Group& runs) {
   std::set<std::string> spaces;
   for (const Run* run : runs) {
-    for (const Checked& check : run->checks)
-      spaces.insert(texts[check.id].substr(0, texts[check.id].find('/')));
+    for (const Entry* check : run->checks) spaces.insert(check->spec.space);
   }
   std::string devices = runs.front()->environment.kokkos_devices;
   for (char& letter : devices) letter = static_cast<char>(std::tolower(letter));
@@ -44,18 +43,18 @@ std::set<std::string> spaces_of(const Group& runs, const TextPool& texts) {
 }
 
 // Empty if nothing. Several filters together may select every check.
-std::string what_is_lacking(const Group& runs, const TextPool& texts) {
+std::string what_is_lacking(const Group& runs) {
   Group thorough = runs;
   std::erase_if(thorough, is_smoke);
   if (thorough.empty()) return "it ran only at the smoke tier";
-  std::set<Text> ids;
+  std::set<std::size_t> ids;
   for (const Run* run : thorough) {
     if (!run->partial) return {};
-    for (const Checked& check : run->checks) ids.insert(check.id);
+    for (const StoredEntry* check : run->checks) ids.insert(check->id_number);
   }
   const std::size_t all = thorough.front()->suite_checks;
   if (all > 0 && ids.size() >= all) return {};
-  for (const std::string& space : spaces_of(thorough, texts)) {
+  for (const std::string& space : spaces_of(thorough)) {
     const auto has_space = [&](const Run* run) { return selects_all_of(space, *run); };
     if (std::none_of(thorough.begin(), thorough.end(), has_space))
       return "a filter left out checks on " + space;
@@ -76,7 +75,7 @@ void block_partial_runs(const Runs& runs, const Policy& policy, Findings& findin
     if (run.takes_filter() && run.complete) by_program[run.build() + run.program].push_back(&run);
   }
   for (const auto& [key, own] : by_program) {
-    const std::string lacking = what_is_lacking(own, runs.texts);
+    const std::string lacking = what_is_lacking(own);
     if (lacking.empty()) continue;
     for (const Run* run : own) {
       findings.block(Kind::partial_run, fmt::format("{} of {}", run->program, run->build_text()),

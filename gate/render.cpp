@@ -90,13 +90,12 @@ std::vector<Section> sections_of(const std::vector<Finding>& findings, const Dec
 }  // namespace
 
 std::string cause_text(const MergedCause& cause, const Decision& decision) {
-  const auto blocks = [&](Text id) {
-    return decision.findings.blocks_on(Kind::failure, decision.runs.texts[id]);
+  const auto blocks = [&](const std::string& id) {
+    return decision.findings.blocks_on(Kind::failure, id);
   };
-  const Text id = blocks(cause.example_id)
-                      ? cause.example_id
-                      : *std::find_if(cause.ids.begin(), cause.ids.end(), blocks);
-  const Finding& example = decision.findings.blocker(Kind::failure, decision.runs.texts[id]);
+  const Finding& example = decision.findings.blocker(
+      Kind::failure,
+      blocks(cause.example_id) ? cause.example_id : *std::ranges::find_if(cause.ids, blocks));
   const std::size_t waived = cause.ids.size() - decision.blocking_checks(cause);
   const std::string replay = example.runs.front()->replay(example.subject);
   return fmt::format("{}{}\n{}{} {}\nfor example {}: {}{}", cause.summary,

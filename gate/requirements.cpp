@@ -8,6 +8,7 @@
 #include <set>
 #include <unordered_set>
 
+#include "atomicheck/reader/older_files.hpp"
 #include "atomicheck/support/text.hpp"
 #include "gate/rules.hpp"
 
@@ -25,53 +26,34 @@ struct Coverage {
   std::optional<Suite> suite;
 };
 
-// Files of version 0.1 do not name their suite. Its whole suite had the values of all these types.
-std::optional<Suite> suite_by_content(const std::unordered_set<Text>& ids, const TextPool& texts) {
-  std::set<std::string> absent_types{
-      "char",     "signed_char",   "unsigned_char", "short",     "unsigned_short",     "int",
-      "unsigned", "long",          "unsigned_long", "long_long", "unsigned_long_long", "float",
-      "double",   "complex_double"};
-  bool has_values = false;
-  for (const Text text : ids) {
-    const CheckSpec& spec = texts.spec(text);
-    if (spec.family == "codegen") return Suite::codegen;
-    if (spec.family != "values" || spec.subject != "kokkos") continue;
-    has_values = true;
-    absent_types.erase(spec.type);
-    if (absent_types.empty()) return Suite::full;
-  }
-  return has_values ? std::optional(Suite::short_type_list) : std::nullopt;
-}
-
-Coverage coverage_of(const Group& runs, const TextPool& texts, bool with_spaces) {
+Coverage coverage_of(const Group& runs, bool with_spaces) {
   Coverage coverage;
   const Run& first = *(coverage.first = runs.front());
-  std::unordered_set<Text> ids;
+  std::unordered_set<std::size_t> ids;
   std::set<int> ranks;
   for (const Run* run : runs) {
     ranks.insert(run->environment.rank);
     coverage.is_whole &= run->complete && !run->partial;
     coverage.ran_something |= run->ran_something();
-    for (const Checked& check : run->checks) {
-      ids.insert(check.id);
+    for (const StoredEntry* check : run->checks) {
+      ids.insert(check->id_number);
       if (!with_spaces) continue;
-      const std::string& space = texts.spec(check.id).space;
-      if (check.outcome == Outcome::pass) coverage.passed_spaces.insert(space);
+      const std::string& space = check->spec.space;
+      if (check->result.outcome == Outcome::pass) coverage.passed_spaces.insert(space);
       if (!run->environment.emulator_of(space).empty()) coverage.emulated_spaces.insert(space);
     }
   }
   coverage.checks = ids.size();
   coverage.is_whole &= coverage.checks >= first.suite_checks &&
                        (!first.shard || std::ssize(ranks) >= first.environment.ranks);
-  coverage.suite = first.suite ? first.suite : suite_by_content(ids, texts);
+  coverage.suite = suite_of(runs);
   return coverage;
 }
 
-std::vector<Coverage> coverages_of(const std::vector<Group>& jobs, const TextPool& texts,
-                                   const Policy& policy) {
+std::vector<Coverage> coverages_of(const std::vector<Group>& jobs, const Policy& policy) {
   std::vector<Coverage> coverages;
   const auto add = [&](const Group& runs) {
-    coverages.push_back(coverage_of(runs, texts, !policy.spaces.empty()));
+    coverages.push_back(coverage_of(runs, !policy.spaces.empty()));
   };
   for (const Group& job : jobs) {
     if (job.front()->is_benchmark) continue;
@@ -124,9 +106,9 @@ bool is_whole_lane(const Coverage& coverage) {
 
 }  // namespace
 
-std::vector<std::string> judge_requirements(const std::vector<Group>& jobs, const TextPool& texts,
-                                            const Policy& policy, Findings& findings) {
-  const std::vector<Coverage> coverages = coverages_of(jobs, texts, policy);
+std::vector<std::string> judge_requirements(const std::vector<Group>& jobs, const Policy& policy,
+                                            Findings& findings) {
+  const std::vector<Coverage> coverages = coverages_of(jobs, policy);
   const std::string tier = policy.tier.empty() ? "" : " at the " + policy.tier + " tier or above";
   const auto require = [&](const std::string& subject, const char* what, const auto& is_met_by,
                            const char* hint = "") {
@@ -167,8 +149,7 @@ std::vector<std::string> judge_requirements(const std::vector<Group>& jobs, cons
     const std::string& filter = coverage.first->filter;
     findings.note(Kind::partial_run, coverage.first->path,
                   filter.empty() ? extent : extent + ", by the filter " + shell_word(filter));
-    if (std::find(partial.begin(), partial.end(), extent) == partial.end())
-      partial.push_back(extent);
+    add_once(partial, extent);
   }
   return partial;
 }

@@ -20,12 +20,11 @@ void judge_runs(const Runs& runs, const Policy& policy, Findings& findings);
 std::vector<Group> find_jobs(const std::vector<Run>& runs);
 void judge_jobs(const std::vector<Group>& jobs, Findings& findings);
 // Returns the runs of each job that have the same outcomes, the largest group of a job first.
-std::vector<Group> compare_nodes(const std::vector<Group>& jobs, const TextPool& texts,
-                                 Findings& findings);
+std::vector<Group> compare_nodes(const std::vector<Group>& jobs, Findings& findings);
 
 // Returns how much each partial run covers, such as "1 of 4,713 checks".
-std::vector<std::string> judge_requirements(const std::vector<Group>& jobs, const TextPool& texts,
-                                            const Policy& policy, Findings& findings);
+std::vector<std::string> judge_requirements(const std::vector<Group>& jobs, const Policy& policy,
+                                            Findings& findings);
 // Where the policy requires nothing, a filtered or a smoke run alone allows no release of its
 // build.
 void block_partial_runs(const Runs& runs, const Policy& policy, Findings& findings);
@@ -37,7 +36,7 @@ using ComparedCounts = std::map<const Run*, std::size_t>;
 ComparedCounts compare_checks(const Runs& runs, const Policy& policy, Findings& findings);
 // It takes those checks from compare_checks that say how a scanned atomic is carried out.
 void compare_scans(const Runs& runs, const Policy& policy, Findings& findings);
-bool is_scanned_atomic(const Run& run, const Checked& check);
+bool is_scanned_atomic(const Run& run, const Entry& check);
 ComparedCounts compare_race_checks(const Runs& runs, Findings& findings);
 ComparedCounts judge_speed(const Runs& runs, const Comparisons& comparisons, const Policy& policy,
                            Findings& findings);

@@ -50,10 +50,9 @@ int run(int argc, char** argv) {
   write_unfinished("the scan was stopped before its end, as by a time limit");
 
   Findings findings;
-  TextPool texts;
   std::vector<Run> benchmarks;
   try {
-    benchmarks = read_runs(benchmark_files, 0, texts);
+    benchmarks = read_runs(benchmark_files, 0);
     for (const Run& benchmark : benchmarks) {
       if (!benchmark.is_benchmark)
         throw InputError(benchmark.path + " is not from atomicheck-bench");

@@ -14,7 +14,6 @@ namespace atomicheck::detail::gate {
 // The results of one build.
 struct Build {
   Group runs;
-  std::vector<Entry> entries = {};
   Diagnosis diagnosis = {};
 };
 

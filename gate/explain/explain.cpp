@@ -2,10 +2,10 @@
 
 #include "gate/explain/explain.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
+#include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "gate/explain/answer.hpp"
 #include "gate/render.hpp"
@@ -14,27 +14,20 @@ namespace atomicheck::detail::gate {
 namespace {
 
 // What holds for one build says nothing of another.
-std::vector<Build> builds_of(const Group& runs, const TextPool& texts) {
+std::vector<Build> builds_of(const Group& runs) {
   std::vector<Build> builds;
-  std::map<std::string, std::size_t> places;
-  for (const Run* run : runs) {
-    const auto [place, is_new] = places.try_emplace(run->build(), builds.size());
-    if (is_new) builds.emplace_back();
-    builds[place->second].runs.push_back(run);
-  }
-  for (Build& build : builds) {
+  for (Group& own : group_by(runs, std::mem_fn(&Run::build))) {
     // The first run names the build and its GPU, which must be one that was checked.
-    std::stable_partition(build.runs.begin(), build.runs.end(),
+    std::stable_partition(own.begin(), own.end(),
                           [](const Run* run) { return !run->is_benchmark; });
-    build.entries = entries_of(build.runs, texts);
-    build.diagnosis = diagnose(build.runs, texts);
+    builds.push_back({own, diagnose(own)});
   }
   return builds;
 }
 
 Names spaces_of(const Build& build) {
   Names spaces;
-  for (const Entry& entry : build.entries) add_once(spaces, entry.spec.space);
+  for (const Entry& entry : build.diagnosis.entries) add_once(spaces, entry.spec.space);
   for (const Run* run : build.runs) {
     for (const auto& [name, row] : run->rows) add_once(spaces, RowName(name).axis("space"));
   }
@@ -62,17 +55,17 @@ std::string answer_text(const Question& question, const Build& build) {
   if (!build.runs.empty())
     text += labelled("build", build.runs.front()->build_text() + '\n' + where_text(build.runs));
   for (const auto& [label, fact] : answer.facts) text += labelled(label, fact);
-  return text + labelled("to do", fmt::format("{}", fmt::join(answer.advice, "\n")));
+  return text + labelled("to do", joined('\n', answer.advice));
 }
 
 }  // namespace
 
-std::string explain(const std::string& words, const Runs& runs) {
-  Group of_calls = group_of(runs.current);
+std::string explain(const std::string& words, const std::vector<Run>& runs) {
+  Group of_calls = group_of(runs);
   std::erase_if(of_calls, [](const Run* run) { return run->is_about_kernels(); });
-  const std::vector<Entry> entries = entries_of(of_calls, runs.texts);
+  const std::vector<Entry> entries = entries_of(of_calls);
   Names answers;
-  for (const Build& build : builds_of(of_calls, runs.texts)) {
+  for (const Build& build : builds_of(of_calls)) {
     const Question asked =
         parse_question(words, entries, build.runs.front()->environment.architecture);
     for (const std::string& space : spaces_of(build)) {
@@ -83,7 +76,7 @@ std::string explain(const std::string& words, const Runs& runs) {
     }
   }
   if (answers.empty()) answers.push_back(answer_text(parse_question(words, entries, ""), {}));
-  return fmt::format("{}", fmt::join(answers, "\n"));
+  return joined('\n', answers);
 }
 
 }  // namespace atomicheck::detail::gate

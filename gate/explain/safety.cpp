@@ -83,7 +83,7 @@ bool reaches_beyond_its_checks(const DefectNote& defect, const Question& questio
     return false;
   if (is_a_word(question.type) && !is_shown_locked(question.type, question.space, build))
     return false;
-  return std::none_of(build.entries.begin(), build.entries.end(), [&](const Entry& entry) {
+  return std::ranges::none_of(build.diagnosis.entries, [&](const Entry& entry) {
     const CheckSpec& spec = entry.spec;
     return entry.result.outcome == Outcome::pass && spec.space == question.space &&
            spec.family == tried.family && spec.subject == tried.subject &&
@@ -98,7 +98,7 @@ class Safety {
   Safety(const Question& question, const Build& build, Answer& answer)
       : question_(question), build_(build), answer_(answer) {
     Checks all;
-    for (const Entry& entry : build.entries) {
+    for (const Entry& entry : build.diagnosis.entries) {
       if (question.is_about(entry.spec)) all.push_back(&entry);
     }
     const std::string subject = subject_asked(question, all);

@@ -28,7 +28,7 @@ void add_implementation(const Question& question, const Build& build, Answer& an
       {Mechanism::cas_loop, "cas-loop: a loop around compare-exchange"},
       {Mechanism::lock, "locked: it takes a lock"}};
   std::map<Mechanism, std::pair<Names, Names>> classes;  // their calls and architectures
-  for (const Entry& entry : build.entries) {
+  for (const Entry& entry : build.diagnosis.entries) {
     if (!is_instruction_class(entry) || !question.is_about(entry.spec)) continue;
     auto& [calls, architectures] = classes[entry.result.mechanism];
     add_once(calls, question.type.empty() ? entry.spec.type : entry.spec.call);
@@ -112,7 +112,7 @@ void advise_on_reductions(const Question& question, const Run& run, Answer& answ
 }  // namespace
 
 bool is_shown_locked(const std::string& type, const std::string& space, const Build& build) {
-  return std::any_of(build.entries.begin(), build.entries.end(), [&](const Entry& entry) {
+  return std::ranges::any_of(build.diagnosis.entries, [&](const Entry& entry) {
     return entry.spec.type == type && entry.spec.space == space &&
            (is_instruction_class(entry)
                 ? entry.result.mechanism == Mechanism::lock

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <set>
+#include <unordered_map>
 
 #include "atomicheck/output/json.hpp"
 #include "atomicheck/results/names.hpp"
@@ -73,10 +74,13 @@ Json rows_json(const Run& run, const Comparisons& comparisons) {
 
 class PageData {
  public:
-  explicit PageData(const Decision& decision) : decision_(decision), texts_(decision.runs.texts) {
+  explicit PageData(const Decision& decision) : decision_(decision) {
     number_of("");
     for (std::size_t i = 0; i < decision.groups.size(); ++i) {
       for (const Run* run : decision.groups[i]) places_[run] = i;
+    }
+    for (const Run& baseline : decision.runs.baseline) {
+      for (const StoredEntry* check : baseline.checks) baseline_checks_[check->id] = check;
     }
   }
 
@@ -111,10 +115,10 @@ class PageData {
   }
 
   // The grid has a cell for each operation, and for each expression and container.
-  void add_spec(const std::string& id) {
-    const auto [place, is_new] = specs_.try_emplace(std::to_string(number_of(id)));
+  void add_spec(const StoredEntry& check) {
+    const auto [place, is_new] = specs_.try_emplace(std::to_string(number_of(check.id)));
     if (!is_new) return;
-    const CheckSpec& spec = texts_.spec(id);
+    const CheckSpec& spec = check.spec;
     const std::string& cell =
         spec.topic.kind == Topic::Kind::call ? spec.topic.operation : spec.call;
     for (const std::string& part :
@@ -126,25 +130,27 @@ class PageData {
   // shows.
   std::string checks(const Run& run, Marks marks, std::vector<int>& counts) {
     std::string json;
-    const auto add = [&](const std::string& id, int outcome, const std::string& rest) {
+    const auto add = [&](const StoredEntry& check, int outcome, const std::string& rest) {
       ++counts[outcome];
-      add_spec(id);
-      json += fmt::format("{}[{},{}{}]", json.empty() ? "" : ",", number_of(id), outcome, rest);
+      add_spec(check);
+      json +=
+          fmt::format("{}[{},{}{}]", json.empty() ? "" : ",", number_of(check.id), outcome, rest);
     };
     for (std::size_t i = 0; i < run.checks.size(); ++i) {
-      const Checked& check = run.checks[i];
-      const auto mark = marks.extract(texts_[check.id]);
+      const StoredEntry& check = *run.checks[i];
+      const Result& result = check.result;
+      const auto mark = marks.extract(check.id);
       const int outcome = run.waives(check) ? waived
-                          : !mark.empty() && check.outcome <= Outcome::pass
+                          : !mark.empty() && result.outcome <= Outcome::pass
                               ? mark.mapped()
-                              : static_cast<int>(check.outcome);
-      add(texts_[check.id], outcome,
-          fmt::format(",{},{},{},{}", number_of(texts_[check.message]),
-                      number_of(texts_[check.defect]), number_of(run.fact(i, "kernel")),
+                              : static_cast<int>(result.outcome);
+      add(check, outcome,
+          fmt::format(",{},{},{},{}", number_of(result.message), number_of(result.defect),
+                      number_of(fact(result, "kernel")),
                       run.evidence.empty() ? "{}" : run.evidence[i]));
     }
     for (const auto& [id, mark] : marks) {
-      if (mark == lost) add(id, lost, "");
+      if (mark == lost) add(*baseline_checks_.at(id), lost, "");
     }
     return json;
   }
@@ -185,15 +191,14 @@ class PageData {
     Json list = Json::array();
     for (const MergedCause& cause : decision_.diagnosis.causes) {
       Json ids = Json::array();
-      for (const Text id : cause.ids) ids.push_back(number_of(texts_[id]));
+      for (const std::string& id : cause.ids) ids.push_back(number_of(id));
       list.push_back(
           {{"summary", cause.summary},
            {"holds", cause.holds},
            {"blocks", decision_.blocking_checks(cause) > 0},
            {"checks", ids},
            {"runs", places_of(cause.runs)},
-           {"example",
-            {{"run", places_.at(cause.example_run)}, {"id", texts_[cause.example_id]}}}});
+           {"example", {{"run", places_.at(cause.example_run)}, {"id", cause.example_id}}}});
     }
     return list;
   }
@@ -234,17 +239,14 @@ class PageData {
 
   // The run that stands in for a baseline, and so lacks its check: at best one with the same space.
   std::optional<std::size_t> successor_of(const Run& baseline, const std::string& id) {
-    const std::string space = baseline.is_benchmark ? "" : texts_.spec(id).space;
+    const std::string space = baseline.is_benchmark ? "" : baseline_checks_.at(id)->spec.space;
     const auto [known, is_new] = successors_.try_emplace({&baseline, space});
     int best = -1;
     for (std::size_t i = 0; is_new && i < decision_.groups.size(); ++i) {
       const Run& run = *decision_.groups[i].front();
-      if (run.is_benchmark != baseline.is_benchmark || run.platform() != baseline.platform() ||
-          (run.suite != baseline.suite && (run.is_about_kernels() || baseline.is_about_kernels())))
-        continue;
-      const bool has_space =
-          std::any_of(run.checks.begin(), run.checks.end(),
-                      [&](const Checked& check) { return texts_.spec(check.id).space == space; });
+      if (!run.is_of_same_kind(baseline) || run.platform() != baseline.platform()) continue;
+      const bool has_space = std::ranges::any_of(
+          run.checks, [&](const Entry* check) { return check->spec.space == space; });
       const int likeness = (run.toolchain() == baseline.toolchain() ? 4 : 0) + (has_space ? 2 : 0) +
                            (run.hardware() == baseline.hardware() ? 1 : 0);
       if (likeness > best) known->second = i;
@@ -288,7 +290,7 @@ class PageData {
   }
 
   const Decision& decision_;
-  const TextPool& texts_;
+  std::unordered_map<std::string_view, const StoredEntry*> baseline_checks_;
   std::map<const Run*, std::size_t> places_;  // of each run's group
   std::map<std::pair<const Run*, std::string>, std::optional<std::size_t>> successors_;
   std::set<std::size_t> blocking_places_;

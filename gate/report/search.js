@@ -79,7 +79,8 @@ function withWords(items, words, namesOf, textOf) {
 }
 
 /** @param {Check} check */
-const namesOfCheck = ({ id, operation, outcome, defect, kernel }) => [id, ...id.split("/"), operation, outcome, defect, kernel];
+const namesOfCheck = ({ id, space, family, subject, call, type, variant, operation, outcome, defect, kernel }) =>
+  [id, space, family, subject, call, type, ...variant, operation, outcome, defect, kernel];
 
 /** @param {Row} row */
 const namesOfRow = (row) => [row.name, ...row.name.split("/"), ...Object.values(row.axes).map(String), operationOfRow(row),

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "atomicheck/results/names.hpp"
 
@@ -93,11 +94,38 @@ CheckSpec spec_from_id(std::string_view id) {
   return spec;
 }
 
-Mechanism mechanism_from_message(const CheckSpec& spec, Outcome outcome, std::string_view message) {
-  if (outcome != Outcome::observed || (spec.family != "codegen" && spec.family != "scan"))
+Mechanism mechanism_from_message(const Entry& entry) {
+  const Result& result = entry.result;
+  if (result.outcome != Outcome::observed || !is_among(entry.spec.family, {"codegen", "scan"}))
     return Mechanism::none;
-  return mechanism_named(message == "libatomic" ? "lock" : message);
+  return mechanism_named(result.message == "libatomic" ? "lock" : result.message);
 }
+
+// Files of version 0.1 do not name their suite. Its whole suite had the values of all these types.
+std::optional<Suite> suite_of(const Group& runs) {
+  if (runs.front()->suite) return runs.front()->suite;
+  std::set<std::string> absent_types{
+      "char",     "signed_char",   "unsigned_char", "short",     "unsigned_short",     "int",
+      "unsigned", "long",          "unsigned_long", "long_long", "unsigned_long_long", "float",
+      "double",   "complex_double"};
+  bool has_values = false;
+  for (const Run* run : runs) {
+    for (const Entry* check : run->checks) {
+      if (check->spec.family == "codegen") return Suite::codegen;
+      if (check->spec.family != "values" || check->spec.subject != "kokkos") continue;
+      has_values = true;
+      absent_types.erase(check->spec.type);
+      if (absent_types.empty()) return Suite::full;
+    }
+  }
+  return has_values ? std::optional(Suite::short_type_list) : std::nullopt;
+}
+
+// Files of version 0.1 name neither their suite nor their lists.
+bool may_have_own_defect_list(const Run& run) { return !run.suite || !run.defect_files.empty(); }
+
+// Files of version 0.2 do not.
+bool counts_mechanisms(const Result& result) { return !fact(result, "native").empty(); }
 
 std::string former_id(const Run& run, const std::string& id) {
   if (!run.has_users_names()) return id;

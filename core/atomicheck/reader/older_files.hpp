@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #pragma once
 
-// What files of versions 0.1 and 0.2 do not say, and must be read from their ids and messages.
+// What files of versions 0.1 and 0.2 do not say, and must be read from what they hold.
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -12,7 +13,16 @@ namespace atomicheck::detail {
 
 CheckSpec spec_from_id(std::string_view id);
 
-Mechanism mechanism_from_message(const CheckSpec& spec, Outcome outcome, std::string_view message);
+Mechanism mechanism_from_message(const Entry& entry);
+
+// Of the parts of one run, such as its shards. Nothing if neither their files nor their checks
+// tell.
+std::optional<Suite> suite_of(const Group& runs);
+
+bool may_have_own_defect_list(const Run& run);
+
+// Whether the check of all atomics of a scanned kernel says how many have each mechanism.
+bool counts_mechanisms(const Result& result);
 
 // The id that those versions gave a check of this run, and that stored baselines and waivers have.
 // They kept only ASCII letters and digits of a user's name, and only scans kept its scope.

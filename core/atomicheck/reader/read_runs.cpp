@@ -7,8 +7,10 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <deque>
 #include <future>
 #include <stdexcept>
+#include <unordered_map>
 
 #include "atomicheck/output/json.hpp"
 #include "atomicheck/output/results_file.hpp"
@@ -105,10 +107,8 @@ std::string evidence_of(const Tree& check) {
 }
 
 Suite suite_named(std::string_view name) {
-  for (const Suite suite :
-       {Suite::full, Suite::short_type_list, Suite::mpi, Suite::codegen, Suite::user_type,
-        Suite::user_kernel, Suite::scan, Suite::race_check, Suite::planted}) {
-    if (name == name_of(suite)) return suite;
+  for (int suite = 0; suite <= static_cast<int>(Suite::planted); ++suite) {
+    if (name == name_of(static_cast<Suite>(suite))) return static_cast<Suite>(suite);
   }
   throw std::invalid_argument(fmt::format("unknown suite '{}'", name));
 }
@@ -152,37 +152,57 @@ void need_rank(const std::string& rank, Run& run) {
   run.ranks_on_host = std::max(run.ranks_on_host, std::clamp(number, 1, most_ranks) + 1);
 }
 
-// Once for each id, since a thousand files repeat them.
-const CheckSpec& read_spec(const Tree& check, bool declares, TextPool::Known& known) {
-  const std::string_view id = text_at(check, "id");
-  if (declares && !known.is_declared) {
-    known = {Json(check).get<CheckSpec>(), true};
-    require(known.spec.id() == id,
-            fmt::format("the parts of the check '{}' do not make its id", id));
-  } else if (!declares && known.spec.space.empty()) {
-    known.spec = spec_from_id(id);
+StoredEntry read_entry(const Tree& check) {
+  StoredEntry entry;
+  entry.id = name_at(check, "id");
+  Result& result = entry.result;
+  result.outcome = outcome_named(text_at(check, "outcome", true));
+  result.message = text_at(check, "message");
+  result.symptom = text_at(check, "symptom");
+  result.defect = text_at(check, "defect");
+  result.facts = check.value("facts", result.facts);
+  if (check.contains("operation")) {
+    Json(check).get_to(entry.spec);
+    require(entry.spec.id() == entry.id,
+            fmt::format("the parts of the check '{}' do not make its id", entry.id));
+    result.mechanism = mechanism_named(text_at(check, "mechanism"));
+  } else {
+    entry.spec = spec_from_id(entry.id);
+    result.mechanism = mechanism_from_message(entry);
   }
-  return known.spec;
+  return entry;
 }
 
-void read_checks(const Tree& tree, bool detailed, TextPool& texts, Run& run) {
+class EntryPool {
+ public:
+  const StoredEntry* add(const Tree& check) {
+    std::string key = check.contains("facts") ? check["facts"].dump() : "";
+    for (const char* name :
+         {"id", "outcome", "symptom", "defect", "operation", "mechanism", "message"})
+      key.append(1, '\0').append(text_at(check, name));
+    const auto [place, is_new] = entries_.try_emplace(key);
+    StoredEntry& entry = place->second;
+    if (is_new) {
+      entry = read_entry(check);
+      entry.id_number = id_numbers_.try_emplace(entry.id, id_numbers_.size()).first->second;
+    }
+    return &entry;
+  }
+
+ private:
+  std::unordered_map<std::string, StoredEntry> entries_;
+  std::unordered_map<std::string_view, std::size_t> id_numbers_;
+};
+
+void read_checks(const Tree& tree, bool detailed, EntryPool& pool, Run& run) {
   read_head(tree, run);
   read_defects(tree, run);
   run.checks.reserve(list_at(tree, "checks").size());
   for (const Tree& check : tree["checks"]) {
-    Checked& checked = run.checks.emplace_back(
-        Checked{texts.add(name_at(check, "id")), texts.add(text_at(check, "message")),
-                texts.add(text_at(check, "defect")), texts.add(text_at(check, "symptom")),
-                outcome_named(text_at(check, "outcome", true))});
-    if (check.contains("facts")) check["facts"].get_to(run.facts[run.checks.size() - 1]);
-    const bool declares = check.contains("operation");
-    const CheckSpec& spec = read_spec(check, declares, texts.known(checked.id));
-    checked.mechanism = declares
-                            ? mechanism_named(text_at(check, "mechanism"))
-                            : mechanism_from_message(spec, checked.outcome, texts[checked.message]);
+    const std::string& variant = run.checks.emplace_back(pool.add(check))->spec.variant;
     constexpr std::string_view between_ranks = "between_ranks/";
-    if (const std::size_t at = spec.variant.find(between_ranks); at != std::string::npos)
-      need_rank(spec.variant.substr(at + between_ranks.size()), run);
+    if (const std::size_t at = variant.find(between_ranks); at != std::string::npos)
+      need_rank(variant.substr(at + between_ranks.size()), run);
     if (detailed) run.evidence.push_back(evidence_of(check));
   }
 }
@@ -253,8 +273,8 @@ auto with_path_in_errors(const std::string& path, const Body& body) {
 
 }  // namespace
 
-std::vector<Run> read_runs(const std::vector<std::string>& paths, std::size_t detailed,
-                           TextPool& texts) {
+std::vector<Run> read_runs(const std::vector<std::string>& paths, std::size_t detailed) {
+  const auto pool = std::make_shared<EntryPool>();
   std::vector<Run> runs;
   std::deque<std::future<std::pair<Tree, std::size_t>>> parsing;
   for (std::size_t next = 0; runs.size() < paths.size(); parsing.pop_front()) {
@@ -268,12 +288,13 @@ std::vector<Run> read_runs(const std::vector<std::string>& paths, std::size_t de
     }
     Run& run = runs.emplace_back();
     run.path = paths[runs.size() - 1];
+    run.owner_of_checks = pool;
     with_path_in_errors(run.path, [&] {
       const auto [tree, digest] = parsing.front().get();
       run.digest = digest;
       require(tree.contains("format") || tree.contains("context"), "it is not a results file");
       tree.contains("context") ? read_rows(tree, run)
-                               : read_checks(tree, runs.size() <= detailed, texts, run);
+                               : read_checks(tree, runs.size() <= detailed, *pool, run);
     });
   }
   return runs;

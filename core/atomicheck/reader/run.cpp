@@ -43,14 +43,9 @@ bool Run::is_one_of_several_ranks() const {
 }
 
 bool Run::ran_something() const {
-  return !rows.empty() || std::any_of(checks.begin(), checks.end(), [&](const Checked& check) {
-    return check.outcome != Outcome::skipped || waives(check);
+  return !rows.empty() || std::ranges::any_of(checks, [&](const Entry* check) {
+    return check->result.outcome != Outcome::skipped || waives(*check);
   });
-}
-
-std::string Run::fact(std::size_t place, const std::string& key) const {
-  const auto own = facts.find(place);
-  return own != facts.end() && own->second.contains(key) ? own->second.at(key) : "";
 }
 
 // A scan knows neither the Kokkos nor the compiler.

@@ -1,16 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #pragma once
 
-// A results file as the gate keeps it. Texts are pooled, since a thousand files repeat them.
+// A results file as the gate keeps it.
 
-#include <cstdint>
 #include <ctime>
-#include <deque>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
-#include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "atomicheck/results/environment.hpp"
@@ -19,44 +16,11 @@
 
 namespace atomicheck::detail {
 
-using Text = std::uint32_t;  // 0 is the empty one
-
-class TextPool {
- public:
-  TextPool() { add(""); }
-  TextPool(const TextPool&) = delete;
-  TextPool& operator=(const TextPool&) = delete;
-
-  Text add(std::string_view text) {
-    if (const auto found = numbers_.find(text); found != numbers_.end()) return found->second;
-    const auto number = static_cast<Text>(texts_.size());
-    numbers_.emplace(texts_.emplace_back(text), number);
-    return number;
-  }
-  const std::string& operator[](Text text) const { return texts_[text]; }
-
-  // Of the id of a check that some run has.
-  const CheckSpec& spec(Text id) const { return specs_.at(id).spec; }
-  const CheckSpec& spec(std::string_view id) const { return spec(numbers_.at(id)); }
-  struct Known {
-    CheckSpec spec;
-    bool is_declared = false;  // by a file, which outranks what an older one's id tells
-  };
-  Known& known(Text id) { return specs_[id]; }
-
- private:
-  std::deque<std::string> texts_;
-  std::unordered_map<std::string_view, Text> numbers_;
-  std::unordered_map<Text, Known> specs_;
-};
-
-struct Checked {
-  Text id = 0;
-  Text message = 0;
-  Text defect = 0;
-  Text symptom = 0;
-  Outcome outcome = Outcome::fail;
-  Mechanism mechanism = Mechanism::none;
+// An entry without its evidence and its time. Files in which a check ended alike share one, since a
+// thousand of them repeat it.
+struct StoredEntry : Entry {
+  std::string id;
+  std::size_t id_number = 0;  // counts the ids in the order in which they were first read
 };
 
 struct Run {
@@ -77,8 +41,8 @@ struct Run {
   std::string filter;
   std::vector<std::string> defect_files;
   std::vector<DefectText> defects;  // that showed; none in files of version 0.1
-  std::vector<Checked> checks;
-  std::map<std::size_t, std::map<std::string, std::string>> facts;  // by place in `checks`
+  std::vector<const StoredEntry*> checks;
+  std::shared_ptr<const void> owner_of_checks;
   std::vector<std::string> evidence;  // of each check, as JSON; only where the report will show it
   Measurements rows;
   std::optional<Environment> paired_with;  // the build that they were timed in turns with
@@ -105,11 +69,14 @@ struct Run {
     return suite == Suite::scan || suite == Suite::user_kernel || suite == Suite::race_check;
   }
   // The race checker skips only the findings that the application's own file waives.
-  bool waives(const Checked& check) const {
-    return suite == Suite::race_check && check.outcome == Outcome::skipped;
+  bool waives(const Entry& check) const {
+    return suite == Suite::race_check && check.result.outcome == Outcome::skipped;
   }
-  // Of the check at this place in `checks`. Empty if it has no such fact.
-  std::string fact(std::size_t place, const std::string& key) const;
+  // Whether one could be the baseline of the other, on the right platform.
+  bool is_of_same_kind(const Run& other) const {
+    return is_benchmark == other.is_benchmark &&
+           (suite == other.suite || !(is_about_kernels() || other.is_about_kernels()));
+  }
   // Such as "Kokkos 5.2.2 OPENMP, GNU 12.2.0, x86_64".
   std::string build_text() const;
   // Such as "rank 3 on node17 (results-3.json)".
@@ -122,14 +89,25 @@ using Group = std::vector<const Run*>;
 
 Group group_of(const std::vector<Run>& runs);
 
+// In the order in which the keys first appear.
+template <class KeyOf, class Less = std::less<>>
+std::vector<Group> group_by(const Group& runs, const KeyOf& key_of, const Less& less = {}) {
+  std::map<decltype(key_of(*runs.front())), std::size_t, Less> places(less);
+  std::vector<Group> groups;
+  for (const Run* run : runs) {
+    const auto [place, is_new] = places.try_emplace(key_of(*run), groups.size());
+    if (is_new) groups.emplace_back();
+    groups[place->second].push_back(run);
+  }
+  return groups;
+}
+
 struct Runs {
-  TextPool texts;
   std::vector<Run> current;
   std::vector<Run> baseline;
 };
 
 // Keeps the evidence of the first `detailed` files. Throws an InputError that names file and cause.
-std::vector<Run> read_runs(const std::vector<std::string>& paths, std::size_t detailed,
-                           TextPool& texts);
+std::vector<Run> read_runs(const std::vector<std::string>& paths, std::size_t detailed);
 
 }  // namespace atomicheck::detail
