@@ -2,12 +2,12 @@
 
 // How a call is carried out, and what it costs.
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "atomicheck/results/strategies.hpp"
 #include "gate/compare_speed.hpp"
 #include "gate/explain/answer.hpp"
 
@@ -78,7 +78,7 @@ void add_costs(const Question& question, const Run& run, Answer& answer) {
                     : replaces == "yes" ? ", replacing the value"
                                         : ", keeping the value"));
   }
-  if (!lines.empty()) answer.facts.emplace_back("speed", fmt::format("{}", fmt::join(lines, "\n")));
+  if (!lines.empty()) answer.facts.emplace_back("speed", joined('\n', lines));
   for (const Cliff& cliff : find_cliffs(run.rows)) {
     if (!costs.contains(cliff.slow) || RowName(cliff.slow).axis("subject") != "kokkos") continue;
     add_once(answer.advice,
@@ -92,21 +92,15 @@ void advise_on_reductions(const Question& question, const Run& run, Answer& answ
   const std::string operation = question.operation();
   const Measurements rows =
       rows_about(question, run, "reduce", operation == "add" ? "sum" : operation);
-  std::pair<double, std::string> best(least_transferable_gain, "");
-  for (const auto& [text, row] : rows) {
-    const bool is_portable =
-        is_among(RowName(text).axis("strategy"),
-                 {"tuned", "scatter_atomic", "scatter_duplicated", "parallel_reduce"});
-    const auto direct = rows.find(RowName(text).with("strategy", "direct").text());
-    if (is_portable && direct != rows.end())
-      best = std::max(best, {median(row.rates) / median(direct->second.rates), text});
-  }
-  if (best.second.empty()) return;
-  const RowName name(best.second);
-  add_once(answer.advice, fmt::format("To reduce many values by key, try the strategy {}: it was "
-                                      "up to {}× as fast (cells: {}).",
-                                      name.axis("strategy"), with_commas(std::lround(best.first)),
-                                      name.axis("cells")));
+  const auto cases = fastest_strategies(rows, true);
+  const auto best =
+      std::ranges::max_element(cases, {}, [](const auto& one) { return one.second.gain; });
+  if (best == cases.end() || best->second.gain < least_transferable_gain) return;
+  add_once(answer.advice,
+           fmt::format("To reduce many values by key, try the strategy {}: it was "
+                       "up to {}× as fast (cells: {}).",
+                       best->second.strategy, with_commas(std::lround(best->second.gain)),
+                       RowName(best->first).axis("cells")));
 }
 
 }  // namespace

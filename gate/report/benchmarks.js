@@ -22,8 +22,6 @@ const rowRate = (row, rate = row.rate) => (countsBytes(row) ? `${threeDigits(rat
 /** @param {Row} row */
 const rowTitle = (row) => rowLink(row, `${spaced(row.kind)}: ${axesText(row)}`);
 /** @param {Row[]} rows */
-const fastestOf = (rows) => rows.reduce((best, row) => (row.rate > best.rate ? row : best));
-/** @param {Row[]} rows */
 const rateCell = ([row]) => rowLink(row, row.change?.verdict === "slower" ? badge("fail", `✗ ${rowRate(row)}`) : rowRate(row));
 
 /** @param {Row[]} rows */
@@ -55,7 +53,7 @@ function reductionsSection(rows) {
   /** @param {Row[]} own */
   const winners = (own) => {
     const cases = casesOf(own).filter((rivals) => rivals.length > 1);
-    const wins = [...groupBy(cases.map(fastestOf), (row) => row.axes.strategy)].sort(([, a], [, b]) => b.length - a.length);
+    const wins = [...groupBy(cases, ([row]) => row.fastest || "none")].sort(([, a], [, b]) => b.length - a.length);
     if (wins.length <= 1) return wins.length === 0 ? "Only one strategy was measured" : `Fastest: ${wins[0][0]}`;
     return `Fastest of ${counted(cases.length, "case")}: ${wins.map(([strategy, won]) => `${strategy} in ${won.length}`).join(", ")}`;
   };
@@ -63,7 +61,7 @@ function reductionsSection(rows) {
   const rates = (own) => {
     const strategies = distinct(own, (row) => row.axes.strategy);
     return table("figures", ["case", "fastest", ...strategies], casesOf(own).map((rivals) => [
-      axesText(rivals[0], "space", "op", "type", "strategy"), html("b", {}, fastestOf(rivals).axes.strategy),
+      axesText(rivals[0], "space", "op", "type", "strategy"), html("b", {}, rivals[0].fastest),
       ...strategies.map((name) => rivals.find((row) => row.axes.strategy === name)).map((row) => row && rateCell([row]))]));
   };
   const problems = [...groupBy(rows, ({ axes }) => `${axes.op} of ${axes.type} on ${axes.space}`)];

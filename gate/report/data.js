@@ -17,7 +17,7 @@
  * @typedef {{counts?: Record<string, number>, histograms?: Histograms}} Evidence
  * @typedef {[id: number, outcome: number, message?: number, defect?: number, kernel?: number, evidence?: Evidence]} StoredCheck
  * @typedef {{verdict: string, before: number, after: number, text: string}} Change
- * @typedef {{name: string, rate: number, spread: number, cliff?: {factor: number, than: string}, change?: Change}} StoredRow
+ * @typedef {{name: string, rate: number, spread: number, fastest?: string, cliff?: {factor: number, than: string}, change?: Change}} StoredRow
  * @typedef {{environment: object, replay: string[], checks: StoredCheck[], rows: StoredRow[]}} Details
  *
  * @typedef {ReturnType<typeof specOf> & {id: string, run: number, outcome: string, message: string, defect: string,

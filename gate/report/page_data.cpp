@@ -10,6 +10,7 @@
 
 #include "atomicheck/output/json.hpp"
 #include "atomicheck/results/names.hpp"
+#include "atomicheck/results/strategies.hpp"
 
 namespace atomicheck::detail::gate {
 namespace {
@@ -56,11 +57,14 @@ Json rows_json(const Run& run, const Comparisons& comparisons) {
   std::map<std::string, Json> cliffs;
   for (const Cliff& cliff : find_cliffs(run.rows))
     cliffs[cliff.slow] = {{"factor", cliff.factor}, {"than", cliff.axis + ' ' + cliff.fast_value}};
+  auto fastest = fastest_strategies(run.rows, false);
   Json rows = Json::array();
   for (const auto& [name, row] : run.rows) {
     if (row.rates.empty()) continue;
     Json& json = rows.emplace_back(
         Json{{"name", name}, {"rate", median(row.rates)}, {"spread", spread(row.rates)}});
+    if (RowName(name).kind() == "reduce")
+      json["fastest"] = fastest[RowName(name).with("strategy", "").text()].strategy;
     if (cliffs.contains(name)) json["cliff"] = cliffs[name];
     if (const Comparison* change = find_comparison(comparisons, run, name)) {
       json["change"] = {{"verdict", name_of(change->verdict)},

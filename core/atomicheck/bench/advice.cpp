@@ -7,6 +7,9 @@
 #include <algorithm>
 #include <set>
 
+#include "atomicheck/results/strategies.hpp"
+#include "atomicheck/support/text.hpp"
+
 namespace atomicheck::detail::bench {
 namespace {
 
@@ -26,22 +29,17 @@ std::string label_of(const RowName& name) {
   return label;
 }
 
-void add_once(std::vector<std::string>& list, const std::string& item) {
-  if (std::find(list.begin(), list.end(), item) == list.end()) list.push_back(item);
-}
-
 class Table {
  public:
   Table(const std::vector<RowName>& order, const Measurements& rows, const char* kind,
-        const char* axis)
-      : axis_(axis) {
+        const char* axis) {
     for (const RowName& name : order) {
       const auto found = rows.find(name.text());
       if (name.kind() != kind || found == rows.end() || found->second.rates.empty()) continue;
-      const std::string line = label_of(name.with(axis_, ""));
+      const std::string line = label_of(name.with(axis, ""));
       add_once(lines_, line);
-      add_once(columns_, name.axis(axis_));
-      cells_[line][name.axis(axis_)] = &found->second;
+      add_once(columns_, name.axis(axis));
+      cells_[line][name.axis(axis)] = &found->second;
       width_ = std::max(width_, line.size());
     }
   }
@@ -66,17 +64,15 @@ class Table {
     return text + '\n';
   }
 
-  std::string winners() const {
+  std::string winners(const Measurements& rows) const {
+    std::map<std::string, Fastest> by_line;
+    for (const auto& [name, best] : fastest_strategies(rows, false))
+      by_line[label_of(RowName(name))] = best;
     std::string text;
     for (const std::string& line : lines_) {
-      const auto& cells = cells_.at(line);
-      if (!cells.contains("direct") || cells.size() < 2) continue;
-      const auto best =
-          std::max_element(cells.begin(), cells.end(), [](const auto& a, const auto& b) {
-            return median(a.second->rates) < median(b.second->rates);
-          });
-      text += fmt::format("{:{}} {:18} {:.1f}×\n", line, width_, best->first,
-                          median(best->second->rates) / median(cells.at("direct")->rates));
+      const Fastest& best = by_line[line];
+      if (best.gain > 0 && cells_.at(line).size() > 1)
+        text += fmt::format("{:{}} {:18} {:.1f}×\n", line, width_, best.strategy, best.gain);
     }
     return text.empty() ? text
                         : "\nThe fastest strategy, and its gain over direct atomics\n" + text;
@@ -87,7 +83,6 @@ class Table {
     return std::max<std::size_t>(column.size(), 13);
   }
 
-  const char* axis_;
   std::size_t width_ = 0;
   std::vector<std::string> lines_;
   std::vector<std::string> columns_;
@@ -122,7 +117,7 @@ std::string summary_text(const std::vector<RowName>& order, const Measurements& 
              .text("Streaming add into another rank, in GiB/s of buffer", gibibyte) +
          Table(order, rows, "bandwidth", "kind")
              .text("Memory bandwidth, in GiB/s read and written", gibibyte) +
-         reductions.winners() + cliffs_text(rows);
+         reductions.winners(rows) + cliffs_text(rows);
 }
 
 }  // namespace atomicheck::detail::bench

@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include "atomicheck/results/strategies.hpp"
+
 namespace atomicheck::detail::bench {
 namespace {
 
@@ -14,13 +16,12 @@ namespace {
 constexpr double least_gain = 1.1;
 
 struct Advice {
-  const char* strategy;
   std::string name;
   std::string code;
 };
 
-// The strategies that need only Kokkos or atomicheck, with direct atomics first.
-std::vector<Advice> advice_for(const RowName& problem) {
+// For direct atomics and each portable strategy.
+std::map<std::string, Advice> advice_for(const RowName& problem) {
   const std::string op = problem.axis("op");
   const bool counts = op == "count";
   const bool adds = counts || op == "sum";
@@ -31,17 +32,18 @@ std::vector<Advice> advice_for(const RowName& problem) {
       "scatter_view.access()(keys(i){}).update({});  // with Kokkos::Experimental::Scatter{}, then "
       "contribute",
       column, value, reducer);
-  return {
-      {"direct", "direct atomics",
-       fmt::format("Kokkos::atomic_{}(&cells(keys(i){}), {});", adds ? "add" : op, column, value)},
-      {"tuned", "atomicheck::reduce_by_key",
-       fmt::format("atomicheck::reduce_by_key(exec, keys, {}, cells, {}workspace);",
-                   counts ? "atomicheck::ones" : "values",
-                   adds ? "" : "atomicheck::" + op + "imum, ")},
-      {"scatter_duplicated", "a duplicated ScatterView", scatter},
-      {"scatter_atomic", "a ScatterView with atomics", scatter},
-      {"parallel_reduce", "Kokkos::parallel_reduce",
-       fmt::format("Kokkos::parallel_reduce(items, functor, Kokkos::{}<T>(cell));", reducer)}};
+  const std::string direct =
+      fmt::format("Kokkos::atomic_{}(&cells(keys(i){}), {});", adds ? "add" : op, column, value);
+  const std::string tuned = fmt::format(
+      "atomicheck::reduce_by_key(exec, keys, {}, cells, {}workspace);",
+      counts ? "atomicheck::ones" : "values", adds ? "" : "atomicheck::" + op + "imum, ");
+  const std::string reduce =
+      fmt::format("Kokkos::parallel_reduce(items, functor, Kokkos::{}<T>(cell));", reducer);
+  return {{"direct", {"direct atomics", direct}},
+          {"tuned", {"atomicheck::reduce_by_key", tuned}},
+          {"scatter_duplicated", {"a duplicated ScatterView", scatter}},
+          {"scatter_atomic", {"a ScatterView with atomics", scatter}},
+          {"parallel_reduce", {"Kokkos::parallel_reduce", reduce}}};
 }
 
 }  // namespace
@@ -50,34 +52,29 @@ std::string recommendation(const std::vector<RowName>& order, const Measurements
   const auto problem = std::find_if(order.begin(), order.end(),
                                     [](const RowName& name) { return name.kind() == "reduce"; });
   if (problem == order.end()) return {};
-  const auto rate_of = [&](const char* strategy) {
-    const auto row = rows.find(problem->with("strategy", strategy).text());
-    return row == rows.end() || !row->second.error.empty() ? 0 : median(row->second.rates);
-  };
-  const std::vector<Advice> all = advice_for(*problem);
-  const Advice& best = *std::max_element(
-      all.begin() + 1, all.end(),
-      [&](const Advice& a, const Advice& b) { return rate_of(a.strategy) < rate_of(b.strategy); });
-  const double direct = rate_of("direct");
-  if (direct == 0 || rate_of(best.strategy) == 0) return {};
+  const auto [strategy, gain] =
+      fastest_strategies(rows, true)[problem->with("strategy", "").text()];
+  if (gain == 0) return {};
 
   std::string text = "\n";
-  if (const double exact = rate_of("reproducible"); exact > 0) {
+  const auto exact = rows.find(problem->with("strategy", "reproducible").text());
+  if (exact != rows.end() && exact->second.error.empty() && !exact->second.rates.empty()) {
+    const Measurement& direct = rows.at(problem->with("strategy", "direct").text());
     text += fmt::format(
         "The same bits on every run, with atomicheck::reproducible, come at {:.2f} times the rate "
         "of direct atomics.\n",
-        exact / direct);
+        median(exact->second.rates) / median(direct.rates));
   }
-  const double gain = rate_of(best.strategy) / direct;
+  const Advice advice = advice_for(*problem).at(gain < least_gain ? "direct" : strategy);
   if (gain < least_gain) {
     return text + fmt::format(
                       "On {}, use direct atomics, since the best other strategy has {:.2f} times "
                       "their rate:\n  {}\n",
-                      problem->axis("space"), gain, all.front().code);
+                      problem->axis("space"), gain, advice.code);
   }
   return text +
          fmt::format("On {}, use {}, which is {:.1f} times as fast as direct atomics:\n  {}\n",
-                     problem->axis("space"), best.name, gain, best.code);
+                     problem->axis("space"), advice.name, gain, advice.code);
 }
 
 }  // namespace atomicheck::detail::bench

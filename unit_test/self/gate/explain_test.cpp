@@ -122,5 +122,14 @@ TEST(GateExplain, DrawsOnInstructionsAndBenchmarks) {
   }
 }
 
+TEST(GateExplain, AdvisesTheFastestPortableStrategyThatWasRight) {
+  const std::string row = "reduce/space:cuda/op:sum/type:int/cells:32/strategy:";
+  const Json timed = benchmarks(
+      {{row + "direct", 1}, {row + "native", 90}, {row + "scatter_atomic", 4}, {row + "tuned", 8}});
+  expect(ask("add int", {timed}), 0, "strategy tuned: it was up to 8× as fast (cells: 32)");
+  expect(ask("add int", {with(timed, "/benchmarks/43/error_occurred", true)}), 0,
+         "strategy scatter_atomic");
+}
+
 }  // namespace
 }  // namespace atomicheck::testing
