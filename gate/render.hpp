@@ -22,6 +22,9 @@ std::string render_text(const Decision& decision);
 std::string render_markdown(const Decision& decision);
 std::string render_junit(const Decision& decision);
 std::string render_html(const Decision& decision);
+// The page's JSON, which data.js describes: one element for the overview, and one for each group of
+// runs, which is parsed only when it is needed.
+std::string data_elements(const Decision& decision);
 
 // Reports that hold only this line, for a run of the gate that came to no verdict.
 std::string render_markdown_without_verdict(const std::string& line);

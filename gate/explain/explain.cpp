@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <functional>
 
-#include "gate/explain/answer.hpp"
 #include "gate/render.hpp"
 
 namespace atomicheck::detail::gate {

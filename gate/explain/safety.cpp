@@ -10,7 +10,7 @@
 
 #include "atomicheck/output/summary.hpp"
 #include "atomicheck/results/names.hpp"
-#include "gate/explain/answer.hpp"
+#include "gate/explain/explain.hpp"
 #include "gate/findings.hpp"
 
 namespace atomicheck::detail::gate {

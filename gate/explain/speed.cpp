@@ -9,7 +9,7 @@
 
 #include "atomicheck/results/strategies.hpp"
 #include "gate/compare_speed.hpp"
-#include "gate/explain/answer.hpp"
+#include "gate/explain/explain.hpp"
 
 namespace atomicheck::detail::gate {
 namespace {

@@ -8,7 +8,6 @@
 #include <algorithm>
 
 #include "gate/render.hpp"
-#include "gate/report/page_data.hpp"
 
 namespace atomicheck::detail::gate {
 namespace {

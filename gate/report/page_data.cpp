@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "gate/report/page_data.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -11,6 +9,7 @@
 #include "atomicheck/output/json.hpp"
 #include "atomicheck/results/names.hpp"
 #include "atomicheck/results/strategies.hpp"
+#include "gate/render.hpp"
 
 namespace atomicheck::detail::gate {
 namespace {

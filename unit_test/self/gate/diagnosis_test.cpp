@@ -17,13 +17,8 @@ Json faulty_mul(const std::string& space) {
 
 TEST(GateDiagnosis, EveryOutputLeadsWithTheCauseThatFilesShare) {
   const Folder folder;
-  const std::string terminal = GateCall{{faulty_mul("openmp"), faulty_mul("cuda")},
-                                        {},
-                                        {},
-                                        {"--junit", folder / "r.xml", "--markdown", folder / "r.md",
-                                         "--html", folder / "r.html"}}
-                                   .run_in()
-                                   .output;
+  const GateCall call{{faulty_mul("openmp"), faulty_mul("cuda")}, {}, {}, report_flags(folder)};
+  const std::string terminal = call.run_in().output;
   EXPECT_THAT(terminal, ::testing::StartsWith("cause: Kokkos::atomic_mul"));
   EXPECT_THAT(terminal, HasSubstr("\nBLOCKED: 6 reasons; 2 files"));
   EXPECT_THAT(terminal, HasSubstr("BLOCKS: failure (6), from 1 cause\n"));
@@ -57,10 +52,7 @@ TEST(GateDiagnosis, OnlyWhatRanAndPassedIsSaidToHold) {
 
 TEST(GateDiagnosis, ACauseBlocksUntilAllItsChecksAreWaived) {
   const auto waiving = [](const std::string& checks) {
-    return GateCall{{faulty_mul("openmp")},
-                    {},
-                    "[[waiver]]\nchecks = '" + checks + "'\nreason = 'r'\nexpires = 2999-01-01"}
-        .run_in();
+    return GateCall{{faulty_mul("openmp")}, {}, waiver_of(checks)}.run_in();
   };
   expect(waiving(".*mul/int"), 1, "3 failed checks, 2 of them waived,");
   expect(waiving(".*mul/int"), 1, "for example openmp/contention/kokkos/add/int");
@@ -77,9 +69,7 @@ TEST(GateDiagnosis, ADefectIsDescribedByItsFileOrByTheBuiltInList) {
       with(results({passing, known_defect(other, "ours", "crash")}), "/defects",
            Json::array(
                {Json{{"id", "ours"}, {"explanation", "It traps."}, {"workaround", "Use int."}}}));
-  const Finished finished =
-      GateCall{{old, ours}, {}, {}, {"--junit", folder / "r.xml", "--markdown", folder / "r.md"}}
-          .run_in();
+  const Finished finished = GateCall{{old, ours}, {}, {}, report_flags(folder)}.run_in();
   for (const std::string& text : {finished.output, folder.read("r.xml"), folder.read("r.md")}) {
     for (const char* part :
          {"hangs from fetch_add on all lock-based types, on cuda", "Workaround: Split the value",

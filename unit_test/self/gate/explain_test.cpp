@@ -6,11 +6,7 @@ namespace atomicheck::testing {
 namespace {
 
 Finished ask(const std::string& words, const std::vector<Json>& files) {
-  const Folder folder;
-  std::vector<std::string> command{gate, "--explain", words};
-  for (const Json& file : files)
-    command.push_back(folder.write(std::to_string(command.size()) + ".json", file.dump()));
-  return run(command);
+  return GateCall{files, {}, {}, {"--explain", words}}.run_in();
 }
 
 // The values and the races of a call such as "add/double" pass on cuda.

@@ -95,6 +95,16 @@ inline Json benchmarks(const std::map<std::string, double>& rates,
           {"benchmarks", rows}};
 }
 
+inline std::string waiver_of(const std::string& checks) {
+  return "[[waiver]]\nchecks = '" + checks + "'\nreason = 'r'\nexpires = 2999-01-01\n";
+}
+
+// For r.html, r.xml and r.md.
+inline std::vector<std::string> report_flags(const Folder& folder) {
+  return {"--html", folder / "r.html", "--junit", folder / "r.xml",
+          "--markdown=" + folder / "r.md"};
+}
+
 struct GateCall {
   std::vector<Json> current;
   std::vector<Json> baseline = {};
@@ -102,8 +112,8 @@ struct GateCall {
   std::vector<std::string> flags = {};
 
   Finished run_in(const Folder& folder = {}) const {
-    std::vector<std::string> command{
-        gate, "--policy", folder.write("policy.toml", policy.empty() ? "format = 1" : policy)};
+    std::vector<std::string> command{gate};
+    if (!policy.empty()) command.push_back("--policy=" + folder.write("policy.toml", policy));
     command.insert(command.end(), flags.begin(), flags.end());
     int number = 0;
     const auto write = [&](const Json& file) {

@@ -45,10 +45,8 @@ TEST(GateFiles, ABadResultsFileIsNamedWithItsCause) {
 }
 
 TEST(GateFiles, AStoredIdMayBeLong) {
-  expect_gate({{results({check(other + std::string(600, 'x'), "fail")})},
-               {},
-               "[[waiver]]\nchecks = '.*x'\nreason = 'r'\nexpires = 2999-01-01"},
-              0, "1 waived");
+  expect_gate({{results({check(other + std::string(600, 'x'), "fail")})}, {}, waiver_of(".*x")}, 0,
+              "1 waived");
 }
 
 TEST(GateFiles, ABadPolicyIsNamedWithItsLine) {

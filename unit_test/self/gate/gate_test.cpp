@@ -98,8 +98,7 @@ TEST(Gate, AFileWhoseOwnVerdictIsFailBlocks) {
               1, "fails a --strict run");
   expect_gate({{failed(check(other, "pass"))}}, 1, "its own verdict is fail");
 
-  const std::string waiver =
-      "[[waiver]]\nchecks = '.*/min/long'\nreason = 'r'\nexpires = 2999-01-01";
+  const std::string waiver = waiver_of(".*/min/long");
   expect_gate({{strict}, {}, waiver}, 0, "1 waived");
   expect_gate({{failed(check(other, "fail"))}, {}, waiver}, 0, "1 waived");
   expect_gate({{with(failed(check(other, "fail")), "/reason", "threads never met")}, {}, waiver}, 1,
@@ -116,8 +115,7 @@ TEST(Gate, APolicyCanBlockOnKnownDefects) {
 }
 
 TEST(Gate, AWaiversPatternThatBacktracksIsAnswered) {
-  const std::string waiver =
-      "[[waiver]]\nchecks = '(\\w+/?)+/double'\nreason = 'r'\nexpires = 2999-01-01";
+  const std::string waiver = waiver_of("(\\w+/?)+/double");
   const std::string id = "openmp/contention/kokkos/compare_exchange/";
   expect_gate({{results({check(id + "long_double", "fail")})}, {}, waiver}, 1, "BLOCKS: failure");
   expect_gate({{results({check(id + "double", "fail")})}, {}, waiver}, 0, "1 waived");

@@ -199,11 +199,9 @@ TEST(KnownDefects, BothVerdictsSayThatALaterKokkosIsNotCovered) {
                                                              {"6.0.0", false}}) {
     Report report;
     report.environment.kokkos_version = version;
-    testing::Json file = testing::results({testing::check("openmp/values/kokkos/add/int", "pass")});
-    file["environment"]["kokkos_version"] = version;
-    const testing::Folder folder;
-    const testing::Finished gate =
-        testing::run({testing::program("atomicheck-gate"), folder.write("r.json", file.dump())});
+    const Json file =
+        testing::with(testing::results({testing::passing}), "/environment/kokkos_version", version);
+    const testing::Finished gate = testing::GateCall{{file}}.run_in();
     EXPECT_EQ(gate.code, 0) << gate.output;
     for (const std::string& text : {verdict_text(report), gate.output}) {
       EXPECT_EQ(text.find("do not cover Kokkos " + version) == std::string::npos, is_covered)

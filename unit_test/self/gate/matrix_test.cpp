@@ -50,8 +50,8 @@ Json stopped_at_its_start(Json file) {
 // All four outputs must give the same verdict. Returns the terminal's.
 std::string expect_in_every_output(GateCall call, int code) {
   const Folder folder;
-  call.flags = {"--allow-partial", "--html",     folder / "r.html", "--junit",
-                folder / "r.xml",  "--markdown", folder / "r.md"};
+  call.flags = report_flags(folder);
+  call.flags.emplace_back("--allow-partial");
   const Finished finished = call.run_in(folder);
   const std::string word = code == 0 ? "RELEASE" : "BLOCKED";
   expect(finished, code, word + ": ");

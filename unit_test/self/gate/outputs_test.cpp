@@ -10,11 +10,6 @@ namespace {
 const std::string markup = "</script><b id=\"planted\">&amp; ``` ]]> \x1b[2J größer";
 const std::vector<std::string> reports{"r.html", "r.xml", "r.md"};
 
-std::vector<std::string> report_flags(const Folder& folder) {
-  return {"--html", folder / "r.html", "--junit", folder / "r.xml",
-          "--markdown=" + folder / "r.md"};
-}
-
 TEST(GateOutputs, EachSaysWhatTheVerdictRestsOn) {
   const Folder folder;
   const Json before = results({passing});
@@ -24,11 +19,11 @@ TEST(GateOutputs, EachSaysWhatTheVerdictRestsOn) {
   std::vector<std::string> flags = report_flags(folder);
   flags.emplace_back("--allow-partial");
   const Finished finished =
-      GateCall{{now},
-               {before, with(results({}), "/complete", false)},
-               "allow_inconclusive = true\nallow_uncompared_baseline = true\n"
-               "[[waiver]]\nchecks = '.*/long'\nreason = 'r'\nexpires = 2999-01-01",
-               flags}
+      GateCall{
+          {now},
+          {before, with(results({}), "/complete", false)},
+          "allow_inconclusive = true\nallow_uncompared_baseline = true\n" + waiver_of(".*/long"),
+          flags}
           .run_in(folder);
   const std::string line =
       "RELEASE: nothing blocks; 1 file, 3 checks, 0 benchmark rows; partial: 3 of 4,713 checks; "
@@ -123,12 +118,12 @@ TEST(GateOutputs, ABaselinesNameStaysTextInTheLastLine) {
 
 TEST(GateOutputs, TextFromInputStaysTextInXmlAndMarkdown) {
   const Folder folder;
-  const Finished finished = GateCall{
-      {results({passing, check("openmp/" + markup, "fail", markup)})},
-      {},
-      {},
-      {"--junit", folder / "r.xml", "--markdown",
-       folder / "r.md"}}.run_in();
+  const Finished finished =
+      GateCall{{results({passing, check("openmp/" + markup, "fail", markup)})},
+               {},
+               {},
+               report_flags(folder)}
+          .run_in();
   EXPECT_THAT(finished.output, Not(HasSubstr("\x1b")));
   EXPECT_THAT(folder.read("r.md"), HasSubstr("\n``````text\n"));
   EXPECT_THAT(folder.read("r.md"), HasSubstr("for example openmp/</script>"));

@@ -69,9 +69,8 @@ TEST(UsersNames, BaselinesAndWaiversWithFormerIdsStillApply) {
         {"md::Sum<md::Tag, 2>", "Sum_md__Tag__2"},
         {"größe", "gr____e"}}) {
     expect_gate({{kernel_results(id_part(name))}, {kernel_results(former)}}, 0, "; compared with");
-    const std::string policy = "format = 1\n[[waiver]]\nchecks = '.*/" + former +
-                               "'\nreason = 'known'\nexpires = 2999-01-01\n";
-    expect_gate({{kernel_results(id_part(name), "fail")}, {}, policy}, 0, "1 waived");
+    expect_gate({{kernel_results(id_part(name), "fail")}, {}, waiver_of(".*/" + former)}, 0,
+                "1 waived");
   }
 }
 
