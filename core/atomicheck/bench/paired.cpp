@@ -146,7 +146,7 @@ class PairedRun {
 
 int time_in_turns(const BenchOptions& options, const Environment& environment) {
   if (!options.output.empty()) {
-    require_replaceable(options.output, "a benchmark file", is_benchmark_file);
+    require_replaceable(options.output, benchmarks_kind());
     // Proves that the path can be written, and leaves a valid file if this run is killed.
     if (!is_stream(options.output))
       replace_output(options.output, file_without_rows(environment, incomplete_run));
