@@ -93,6 +93,8 @@ TEST_F(ScanBaseline, ComparesWithTheIdsOfVersion02) {
     if (id.find("md::") == std::string::npos) continue;
     check["id"] = id.replace(id.find("::"), 2, "_");
     check["facts"] = {{"kernel", "md::tally"}};
+    for (const char* later : {"space", "family", "subject", "call", "type", "variant", "operation"})
+      check.erase(later);
   }
   const std::string baseline = folder.write("stored.json", stored.dump());
   expect(gate(baseline, fast), 0, "RELEASE");
