@@ -15,8 +15,8 @@ namespace {
 
 std::string hardware_text(const Run& run) {
   const Environment& own = run.environment;
-  std::vector<std::string> parts{own.lane, own.architecture, own.emulator,
-                                 own.cpu,  own.gpu,          own.gpu_emulator};
+  std::vector<std::string> parts{own.build_lane, own.architecture, own.emulator,
+                                 own.cpu,        own.gpu,          own.gpu_emulator};
   std::erase(parts, "");
   for (const auto& [space, count] : own.threads) parts.push_back(counted(count, space + " thread"));
   return fmt::format("{}", fmt::join(parts, ", "));

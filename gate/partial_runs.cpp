@@ -65,7 +65,7 @@ std::string what_is_lacking(const Group& runs) {
 }  // namespace
 
 void block_partial_runs(const Runs& runs, const Policy& policy, Findings& findings) {
-  if (policy.allow_partial || !policy.spaces.empty() || !policy.lanes.empty() ||
+  if (policy.allow_partial || !policy.spaces.empty() || !policy.build_lanes.empty() ||
       !policy.tier.empty()) {
     return;
   }

@@ -42,7 +42,7 @@ Policy read_policy(const std::string& path) {
                      "least_paired_slowdown", "machine_slowdown", "waiver"});
   Policy policy;
   policy.spaces = fields.optional_texts("require_spaces");
-  policy.lanes = fields.optional_texts("require_lanes");
+  policy.build_lanes = fields.optional_texts("require_lanes");
   if (fields.has("require_tier")) {
     policy.tier = fields.text("require_tier");
     if (rank_of_tier(policy.tier) == 0)

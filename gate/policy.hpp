@@ -19,7 +19,7 @@ struct Waiver {
 // docs/gate.md describes the TOML that this is read from.
 struct Policy {
   std::vector<std::string> spaces;
-  std::vector<std::string> lanes;
+  std::vector<std::string> build_lanes;
   std::string tier;
   bool allow_inconclusive = false;
   bool allow_emulated = false;

@@ -135,9 +135,9 @@ std::vector<std::string> judge_requirements(const std::vector<Group>& jobs, cons
             ? "; an emulated run counts only with allow_emulated"
             : "");
   }
-  for (const std::string& lane : policy.lanes) {
+  for (const std::string& lane : policy.build_lanes) {
     require("lane " + lane, "it", [&](const Coverage& coverage) {
-      return is_whole_lane(coverage) && coverage.first->environment.lane == lane;
+      return is_whole_lane(coverage) && coverage.first->environment.build_lane == lane;
     });
   }
   if (!policy.tier.empty()) require("tier " + policy.tier, "the whole suite", is_whole_suite);

@@ -49,7 +49,7 @@ void for_each_field(Fields& environment, const Visitor& visit) {
   visit("driver", environment.driver);
   visit("device", environment.device);
   visit("host", environment.host);
-  visit("lane", environment.lane);
+  visit("lane", environment.build_lane);
   visit("started", environment.started);
   visit("tier", environment.tier);
   visit("seed", environment.seed);

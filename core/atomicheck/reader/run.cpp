@@ -14,7 +14,7 @@
 namespace atomicheck::detail {
 
 std::string Run::platform() const {
-  return fmt::format("{}\n{}\n", environment.lane, environment.architecture);
+  return fmt::format("{}\n{}\n", environment.build_lane, environment.architecture);
 }
 
 std::string Run::toolchain() const {
@@ -52,7 +52,7 @@ bool Run::ran_something() const {
 std::string Run::build_text() const {
   const Environment& own = environment;
   Names parts;
-  if (!own.lane.empty()) parts.push_back("lane " + own.lane);
+  if (!own.build_lane.empty()) parts.push_back("lane " + own.build_lane);
   if (!own.kokkos_version.empty())
     parts.push_back(fmt::format("Kokkos {} {}", own.kokkos_version, own.kokkos_devices));
   if (!own.compiler.empty()) parts.push_back(own.compiler + ' ' + own.compiler_version);

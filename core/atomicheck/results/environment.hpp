@@ -25,7 +25,7 @@ struct Environment {
   std::string driver;
   std::string device;
   std::string host;
-  std::string lane;
+  std::string build_lane;  // the NAME of `./run lane`, which has nothing to do with a warp
   std::string started;
   std::string tier;
   std::uint64_t seed = 0;
