@@ -2,14 +2,14 @@
 # shellcheck shell=bash
 # ./run compare: times the atomics of two Kokkos installs in turns, and ends in the gate's verdict.
 
-# build_with KOKKOS FOLDER TARGETS...
-build_with() (
+# build_with KOKKOS FOLDER TARGETS...: for a subshell, since it changes the environment.
+build_with() {
   export Kokkos_ROOT=$1
   build=$2
   refuse_another_build "$build"
   prepare_default benchmark
   compile "$build" "${@:3}"
-)
+}
 
 compare_installs() {
   local results report=$build/compare.html code=0 default_file=()
@@ -19,8 +19,8 @@ compare_installs() {
   [ -n "$(value_of --json "$@")" ] || default_file=(--json "$results")
   clear_old benchmarks "$results"
   clear_old report "$report"
-  build_with "$1" "$build/old" atomicheck-bench
-  build_with "$2" "$build/new" atomicheck-bench atomicheck-gate
+  (build_with "$1" "$build/old" atomicheck-bench)
+  (build_with "$2" "$build/new" atomicheck-bench atomicheck-gate)
   in_background "$build/new/bin/atomicheck-bench" --against "$build/old/bin/atomicheck-bench" \
     "${default_file[@]}" "${@:3}" || code=$?
   record_new benchmarks "$results"

@@ -1,8 +1,11 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-# Never built. It tells clang-tidy and editors how to read the sources that only a GPU build has.
-add_library(atomicheck_gpu_sources OBJECT EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/core/atomicheck/suite/libraries/device_library.cpp)
-target_link_libraries(atomicheck_gpu_sources PRIVATE atomicheck_headers Kokkos::kokkos)
-target_compile_definitions(atomicheck_gpu_sources PRIVATE ATOMICHECK_LIBRARY_LAUNCH=launch_in_a)
+# Never built. It tells clang-tidy and editors how to read the probes, without a compiler's own flags,
+# and the source that only a GPU build has.
+add_library(atomicheck_probe_sources OBJECT EXCLUDE_FROM_ALL host_probes.cpp litmus_probes.cpp ordered_probes.cpp
+  ${PROJECT_SOURCE_DIR}/core/atomicheck/suite/libraries/device_library.cpp)
+target_link_libraries(atomicheck_probe_sources PRIVATE atomicheck_headers Kokkos::kokkos)
+target_compile_definitions(atomicheck_probe_sources PRIVATE ATOMICHECK_TYPES="/int/" ATOMICHECK_LIBRARY_LAUNCH=launch_in_a)
+set_target_properties(atomicheck_probe_sources PROPERTIES UNITY_BUILD OFF)
 
 include(Host.cmake)
 

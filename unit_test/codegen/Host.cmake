@@ -38,12 +38,6 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_SIZEOF_VOID_P EQUAL 8 AND
   set_tests_properties(${host_space}.codegen PROPERTIES LABELS "${host_space};codegen")
 endif()
 
-# Never built. It tells clang-tidy and editors how to read the probes, without a compiler's own flags.
-add_library(atomicheck_probe_sources OBJECT EXCLUDE_FROM_ALL host_probes.cpp litmus_probes.cpp ordered_probes.cpp)
-target_link_libraries(atomicheck_probe_sources PRIVATE atomicheck_headers Kokkos::kokkos)
-target_compile_definitions(atomicheck_probe_sources PRIVATE ATOMICHECK_TYPES="/int/")
-set_target_properties(atomicheck_probe_sources PROPERTIES UNITY_BUILD OFF)
-
 add_custom_command(OUTPUT own_assembly.cpp
   COMMAND ${CMAKE_COMMAND} -DOUTPUT=own_assembly.cpp "-DASSEMBLY=${assembly}" -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
   DEPENDS embed.cmake ${probes} ${assembly} VERBATIM)
