@@ -97,7 +97,7 @@ check_kokkos4_examples() {
   unpack_kokkos "$deps/kokkos4" "$(dpkg --print-architecture)" libtrilinos-kokkos-dev
   configure_lane "$deps/kokkos4/usr" -DATOMICHECK_SELF_TESTS=OFF -DATOMICHECK_BENCHMARKS=OFF
   compile "$build" atomicheck-types-example atomicheck-cxx17-example atomicheck-wide-link
-  "$build/bin/atomicheck-types-example" >&2
+  env -C "$build" bin/atomicheck-types-example >&2  # it saves its results where it runs
   "$build/bin/atomicheck-cxx17-example" >&2
 }
 
