@@ -1,0 +1,196 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+// Shows each fault of rocjitsu-defects.toml without Kokkos, and exits with 1 if any is there.
+//   hipcc -std=c++20 -O2 --offload-arch=gfx942 rocjitsu-faults.hip
+
+#include <hip/hip_fp16.h>
+#include <hip/hip_runtime.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstdio>
+#include <cstdlib>
+#include <set>
+
+namespace {
+
+void require(hipError_t error) {
+  if (error == hipSuccess) return;
+  std::fprintf(stderr, "%s\n", hipGetErrorString(error));
+  std::exit(2);
+}
+
+// Zeroes that both the host and the device can reach, until the program ends.
+template <class T>
+T* pinned(int count = 1) {
+  T* values = nullptr;
+  require(hipHostMalloc(&values, count * sizeof(T)));
+  std::fill_n(values, count, T());
+  return values;
+}
+
+template <class Body>
+__global__ void kernel(Body body) {
+  body();
+}
+
+template <class Body>
+void start(int blocks, Body body, hipStream_t stream = nullptr) {
+  kernel<<<blocks, 1, 0, stream>>>(body);
+  require(hipGetLastError());
+}
+
+template <class Body>
+void run(int blocks, Body body) {
+  start(blocks, body);
+  require(hipDeviceSynchronize());
+}
+
+// The operands come from memory, so that the compiler cannot compute the result.
+template <class T, class Function>
+T on_device(T first, T second, Function function) {
+  T* values = pinned<T>(2);
+  values[0] = first;
+  values[1] = second;
+  run(1, [=] __device__ { values[0] = function(values[0], values[1]); });
+  return values[0];
+}
+
+bool compute_units_have_one_id() {
+  int units = 0;
+  require(hipDeviceGetAttribute(&units, hipDeviceAttributeMultiprocessorCount, 0));
+  const int blocks = 4 * units;
+  unsigned* ids = pinned<unsigned>(blocks);
+  run(blocks, [=] __device__ { ids[blockIdx.x] = __smid(); });
+  return units > 1 && std::set(ids, ids + blocks).size() == 1;
+}
+
+// Two blocks draw tickets, and each gets long runs of them.
+bool time_slices_are_long() {
+  constexpr int draws = 2000;
+  int* next = pinned<int>();
+  int* owners = pinned<int>(2 * draws);
+  run(2, [=] __device__ {
+    for (int draw = 0; draw < draws; ++draw) owners[atomicAdd(next, 1)] = blockIdx.x;
+  });
+  const auto runs = std::unique(owners, owners + 2 * draws) - owners;
+  return 2 * draws / runs > 32;
+}
+
+bool division_is_wrong() {
+  const auto divide = [] __device__(float a, float b) { return a / b; };
+  bool is_wrong = false;
+  for (const float a : {1e-44F, 1e-38F, 1.0F, 3e38F}) {
+    for (const float b : {1e-44F, 1e-38F, 3.0F, 3e38F})
+      is_wrong |= on_device(a, b, divide) != a / b;
+  }
+  return is_wrong;
+}
+
+bool atomics_lose_updates_of_the_host() {
+  constexpr unsigned device_adds = 100000;
+  unsigned* sum = pinned<unsigned>();
+  start(1, [=] __device__ {
+    for (unsigned add = 0; add < device_adds; ++add) atomicAdd_system(sum, 1U);
+  });
+  unsigned host_adds = 0;
+  while (hipStreamQuery(nullptr) == hipErrorNotReady) {
+    for (int add = 0; add < 1000; ++add, ++host_adds) ++std::atomic_ref(*sum);
+  }
+  require(hipDeviceSynchronize());
+  return *sum != host_adds + device_adds;
+}
+
+bool queues_share_private_memory() {
+  int* changed = pinned<int>();
+  for (int mark = 1; mark <= 2; ++mark) {
+    hipStream_t stream = nullptr;
+    require(hipStreamCreateWithFlags(&stream, hipStreamNonBlocking));
+    const auto watch_own_words = [=] __device__ {
+      volatile int own[64];
+      for (volatile int& word : own) word = mark;
+      for (int look = 0; look < 100000; ++look) {
+        if (own[look % 64] != mark) *changed = 1;
+      }
+    };
+    start(1, watch_own_words, stream);
+  }
+  require(hipDeviceSynchronize());
+  return *changed != 0;
+}
+
+bool packed_add_misreads_scalar_registers() {
+  const float2 sum = on_device(float2(1, 2), float2(10, 20), [] __device__(float2 a, float2 b) {
+    asm("v_pk_add_f32 %0, %0, %1"
+        : "+v"(reinterpret_cast<double&>(a))
+        : "s"(reinterpret_cast<double&>(b)));
+    return a;
+  });
+  return sum != float2(11, 22);
+}
+
+bool packed_half_add_is_a_floats() {
+  __half2* cell = pinned<__half2>();
+  *cell = __floats2half2_rn(1, 2);
+  run(1, [=] __device__ { unsafeAtomicAdd(cell, __floats2half2_rn(10, 20)); });
+  return __low2float(*cell) != 11 || __high2float(*cell) != 22;
+}
+
+bool shared_atomic_overwrites_v0() {
+  return 7 != on_device(7, 1, [] __device__(int kept, int operand) {
+           __shared__ int cell;
+           cell = 100;
+           asm volatile(
+               "v_mov_b32 v0, %0\n"
+               "ds_add_u32 %1, %2\n"
+               "s_waitcnt lgkmcnt(0)\n"
+               "v_mov_b32 %0, v0"
+               : "+v"(kept)
+               : "v"((__attribute__((address_space(3))) int*)&cell), "v"(operand)
+               : "v0", "memory");
+           return kept;
+         });
+}
+
+bool shared_compare_exchange_swaps_operands() {
+  return 2 != on_device(1, 2, [] __device__(int expected, int desired) {
+           __shared__ int cell;
+           cell = expected;
+           __syncthreads();
+           atomicCAS(&cell, expected, desired);
+           __syncthreads();
+           return cell;
+         });
+}
+
+bool integer_clamp_is_ignored() {
+  return 0 != on_device(1U, 2U, [] __device__(unsigned a, unsigned b) {
+           asm("v_sub_u32_e64 %0, %0, %1 clamp" : "+v"(a) : "v"(b));
+           return a;
+         });
+}
+
+}  // namespace
+
+int main() {
+  const struct {
+    const char* id;
+    bool (*shows)();
+  } faults[] = {{"rocjitsu-has-one-hardware-id", compute_units_have_one_id},
+                {"rocjitsu-has-long-time-slices", time_slices_are_long},
+                {"rocjitsu-divides-wrongly", division_is_wrong},
+                {"rocjitsu-loses-host-updates", atomics_lose_updates_of_the_host},
+                {"rocjitsu-shares-private-memory", queues_share_private_memory},
+                {"rocjitsu-misreads-scalar-pairs", packed_add_misreads_scalar_registers},
+                {"rocjitsu-adds-halves-as-a-float", packed_half_add_is_a_floats},
+                {"rocjitsu-overwrites-v0", shared_atomic_overwrites_v0},
+                {"rocjitsu-swaps-ds-cmpst", shared_compare_exchange_swaps_operands},
+                {"rocjitsu-ignores-clamp", integer_clamp_is_ignored}};
+  bool any = false;
+  for (const auto& fault : faults) {
+    const bool shows = fault.shows();
+    std::printf("%-32s %s\n", fault.id, shows ? "SHOWS" : "does not show");
+    any |= shows;
+  }
+  return any ? 1 : 0;
+}
