@@ -96,8 +96,12 @@ struct NativeInScratch {
 };
 
 #ifdef KOKKOS_ENABLE_CUDA
+// CUDA spells its 64-bit integers `long long`.
+template <class T>
+inline constexpr bool is_vendors_type = !native::is_any_of<T, long, unsigned long>;
+
 template <class T, Op... ops>
-using NativeOf = Join<std::conditional_t<native::has<Flavour::plain, T>(ops),
+using NativeOf = Join<std::conditional_t<is_vendors_type<T> && native::has<Flavour::plain, T>(ops),
                                          List<NativeInScratch<ops, T>>, List<>>...>;
 #else
 template <class T, Op... ops>
