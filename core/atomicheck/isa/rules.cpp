@@ -14,7 +14,11 @@ namespace {
 using Instructions = std::span<const Instruction>;
 
 // The instructions that can do the operation alone.
-std::set<std::string> instructions_for(Op op) {
+std::set<std::string> instructions_for(const Probe& probe) {
+  const Op op = probe.call.op;
+  // A GPU's inc and dec wrap at their operand, unlike x86's. Only the vendor's functions use them.
+  if (probe.subject == native_in_scratch && op == Op::inc_mod) return {"inc"};
+  if (probe.subject == native_in_scratch && op == Op::dec_mod) return {"dec"};
   switch (op) {
     case Op::add:
     case Op::sub: return {"add", "sub"};
@@ -175,7 +179,7 @@ bool performs(const Instruction& atomic, const Probe& probe) {
   // A narrow cell is swapped within its word.
   if (atomic.name == "cas")
     return atomic.bits == probe.type.bits || (probe.type.bits < 32 && atomic.bits == 32);
-  return instructions_for(probe.call.op).contains(atomic.name) && atomic.bits == probe.type.bits &&
+  return instructions_for(probe).contains(atomic.name) && atomic.bits == probe.type.bits &&
          computes_in(atomic, probe);
 }
 

@@ -141,6 +141,17 @@ TEST(Codegen, SeesThatTheFloatingAddsOfAWavefrontAreMerged) {
   EXPECT_EQ(uniform(product + "global_atomic_add v0, v1, s[4:5]"), "wrong-instruction");
 }
 
+TEST(Codegen, AWrappingIncrementIsOneInstruction) {
+  const auto increment = [](const std::string& body) {
+    const ProbeType type{"unsigned", 32, Number::unsigned_integer};
+    return word_for(
+        judge({native_in_scratch, {Op::inc_mod, Form::fetch_op}, type, {}}, kernel("sm_90", body)));
+  };
+  EXPECT_EQ(increment("atom.shared.inc.u32 %r1, [%r2], %r3;"), "native");
+  EXPECT_EQ(increment("atom.shared.dec.u32 %r1, [%r2], %r3;"), "wrong-instruction");
+  EXPECT_EQ(increment("atom.shared.add.u32 %r1, [%r2], 1;"), "wrong-instruction");
+}
+
 TEST(Codegen, AProbeInScratchAndItsCallSiteUseInstructionsForSharedMemory) {
   const auto minimum = [](const char* target, const std::string& probe, const std::string& sites) {
     return word_for(judge_in_scratch({kokkos_in_scratch, {Op::min, Form::fetch_op}, int_type, {}},
