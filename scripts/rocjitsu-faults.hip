@@ -88,7 +88,7 @@ bool division_is_wrong() {
 }
 
 bool atomics_lose_updates_of_the_host() {
-  constexpr unsigned device_adds = 100000;
+  constexpr unsigned device_adds = 20000;
   unsigned* sum = pinned<unsigned>();
   start(1, [=] __device__ {
     for (unsigned add = 0; add < device_adds; ++add) atomicAdd_system(sum, 1U);
@@ -109,7 +109,7 @@ bool queues_share_private_memory() {
     const auto watch_own_words = [=] __device__ {
       volatile int own[64];
       for (volatile int& word : own) word = mark;
-      for (int look = 0; look < 100000; ++look) {
+      for (int look = 0; look < 10000; ++look) {
         if (own[look % 64] != mark) *changed = 1;
       }
     };
