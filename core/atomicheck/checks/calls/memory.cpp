@@ -56,6 +56,13 @@ Result check_briefly(const Target& target, Call call, const Effort& effort, Rand
   return check_contention(target, call, scaled(effort, Workload::one_of_many), random);
 }
 
+// Warps of 64 lanes make a team twice as large, and so its race. Such GPUs have 64 KiB.
+Target in_one_teams_scratch(const Target& target) {
+  Target team = target.in_one_team();
+  if (target.space->is_gpu() && target.space->warp_size() > 32) team.conditions.memory_limit *= 2;
+  return team;
+}
+
 Result as_observed(Result result, const std::string& advice) {
   if (result.outcome != Outcome::pass && result.outcome != Outcome::fail) return result;
   return Result(
@@ -127,7 +134,7 @@ void add_scratch_checks(Catalog& catalog, const Target& target) {
     placed.conditions.memory_limit = scratch_bytes;
     add_memory_checks(catalog, placed, "scratch" + std::to_string(level), representative_calls,
                       [](const Target& own, Call call, const Effort& effort, Random& random) {
-                        return check_briefly(own.in_one_team(), call, effort, random);
+                        return check_briefly(in_one_teams_scratch(own), call, effort, random);
                       });
   }
 }
