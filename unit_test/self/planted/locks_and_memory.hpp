@@ -25,7 +25,8 @@ KOKKOS_FUNCTION T under_own_lock(T* cell, const Body& body) {
   std::uint32_t* lock =
       &own_locks().taken[reinterpret_cast<std::uintptr_t>(cell) / sizeof(T) % OwnLocks::count];
   T result{};
-  for (bool done = false; !done;) {
+  // Volatile, or a compiler may unlock behind the loop, which lanes in lockstep never leave.
+  for (volatile bool done = false; !done;) {
     done = Kokkos::atomic_exchange(lock, 1U) == 0;
     if (done) {
       Kokkos::memory_fence();

@@ -47,9 +47,10 @@ void add_generated(std::vector<PlantedFault>& faults, const Target& target) {
   }
   faults.push_back({"none", {no_fault, exchange_call}, {"values"}});
   // These have the known defect locked-and-lock-free-on-one-cell, so they are no sound control.
-  const bool mixes_locks = !target.space->is_device() && target.type.kind == Kind::integer &&
-                           target.type.size < 4 &&
-                           describe_build().kokkos_version.starts_with("4.");
+  const bool is_narrow = target.space->is_device()
+                             ? target.space->name() == "hip" && target.type.size == 1
+                             : target.type.kind == Kind::integer && target.type.size < 4;
+  const bool mixes_locks = is_narrow && describe_build().kokkos_version.starts_with("4.");
   if (!mixes_locks) faults.push_back({"none", {no_fault, exchange_call}, {"contention"}});
 }
 

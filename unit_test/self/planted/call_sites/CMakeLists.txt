@@ -3,6 +3,10 @@ add_planted_program(atomicheck-planted-call-sites call_sites main.cpp)
 set(kernels atomicheck-planted-call-sites_kernels)
 # Several faults are ones that an optimiser makes, one needs infinities, and one the real stack.
 target_compile_options(${kernels} PRIVATE -O2 -fno-fast-math -fno-sanitize=all)
+# Merged adds are a real defect, which would fail a control and pass for a planted fault.
+if(Kokkos_ENABLE_HIP)
+  target_compile_options(${kernels} PRIVATE "SHELL:-mllvm -amdgpu-atomic-optimizer-strategy=None")
+endif()
 
 # Puts `macro`, which faults.hpp defines, at the start of the body that follows `signature`.
 function(plant_at_start header signature macro)
