@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-// Shows each fault of rocjitsu-defects.toml without Kokkos, and exits with 1 if any is there.
+// Shows the faults of AMD's emulator rocjitsu without Kokkos, and exits with 1 if any is there.
 //   hipcc -std=c++20 -O2 --offload-arch=gfx942 rocjitsu-faults.hip
 
 #include <hip/hip_fp16.h>
