@@ -71,7 +71,7 @@ int run(const bench::BenchOptions& options, Environment& environment) {
 int main(int argc, char** argv) {
   using namespace atomicheck::detail;
   return mpi::with_mpi(argc, argv, [&] {
-    return bench::run_bench_program(argc, argv,
-                                    {"atomicheck-mpi-bench", mpi::run, mpi::place, false});
+    return bench::run_bench_program(
+        argc, argv, {"atomicheck-mpi-bench", kokkos_runtime, mpi::run, mpi::place, false});
   });
 }

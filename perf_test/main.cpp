@@ -50,5 +50,5 @@ int run(const BenchOptions& options, Environment& environment) {
 
 int main(int argc, char** argv) {
   using namespace atomicheck::detail;
-  return bench::run_bench_program(argc, argv, {"atomicheck-bench", bench::run});
+  return bench::run_bench_program(argc, argv, {"atomicheck-bench", kokkos_runtime, bench::run});
 }

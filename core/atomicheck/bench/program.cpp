@@ -15,7 +15,7 @@ int run_bench_program(int argc, char** argv, const BenchProgram& program) {
   return exit_code_of(program.name, [&] {
     const ShortageWatch watch;
     Rank rank;
-    Environment environment = describe_run(kokkos_runtime.describe(), rank);
+    Environment environment = describe_run(program.runtime.describe(), rank);
     const auto supersede_old_file = [&](const std::string& reason) {
       supersede(with_rank(output_among({argv + 1, argv + argc}), rank), benchmarks_kind(),
                 file_without_rows(environment, reason));
@@ -26,11 +26,11 @@ int run_bench_program(int argc, char** argv, const BenchProgram& program) {
     };
     try {
       rank = program.find_rank();
-      environment = describe_run(kokkos_runtime.describe(), rank);
+      environment = describe_run(program.runtime.describe(), rank);
       options = parse_bench_options(
           argc, argv, std::string(program.name) + ' ' + environment.atomicheck_version, rank,
           program.has_own_rows);
-      if (!options || print_kokkos_help(kokkos_runtime, options->kokkos_flags))
+      if (!options || print_kokkos_help(program.runtime, options->kokkos_flags))
         return int{exit_pass};
       if (writes_file()) supersede_old_file(incomplete_run);
       if (writes_file() && !options->against.empty()) return time_in_turns(*options, environment);

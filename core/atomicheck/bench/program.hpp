@@ -9,6 +9,7 @@ namespace atomicheck::detail::bench {
 // What sets one benchmark program apart from the other.
 struct BenchProgram {
   const char* name;
+  Runtime runtime;
   int (*run)(const BenchOptions& options, Environment& environment);
   Rank (*find_rank)() = rank_from_environment;
   bool has_own_rows = true;  // streams and reductions, of which only some run by default
