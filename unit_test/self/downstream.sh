@@ -8,9 +8,8 @@
 way=$1 build=$2
 cp -r "$source/example" example
 
-# A machine too busy for threads to meet gives no verdict. Anything else must be a pass.
 passes() {
-  "$@" >log 2>&1 || { grep -q 'never met on' log && ! grep -q '^FAIL' log; } || fail "$1 failed"
+  "$@" >log 2>&1 || fail "$1 failed"
   grep -q ': [1-9][0-9]* pass, 0 fail' log || fail "$1 checked nothing"
 }
 

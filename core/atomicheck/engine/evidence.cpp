@@ -46,6 +46,11 @@ Rounds run_until_evidence(Space& space, const Effort& effort,
   return rounds;
 }
 
+void wake_threads(Space& space) {
+  if (space.agents() == Space::Agents::host_threads)
+    space.count_without_atomics(space.concurrency());
+}
+
 Result repeat_kernel(Space& space, int iterations, const Effort& effort,
                      const std::function<std::optional<Result>()>& run_kernel) {
   // The lanes of one core count as one even if no other core runs, which is no evidence.
@@ -55,6 +60,7 @@ Result repeat_kernel(Space& space, int iterations, const Effort& effort,
   if (space.agents() == Space::Agents::one_thread) own.evidence = 0;
   const Rounds rounds = run_until_evidence(space, own, [&](const Round& /*round*/) {
     std::optional<Result> failure = run_kernel();
+    wake_threads(space);
     const bool met = !failure && space.count_without_atomics(iterations * lanes) < iterations;
     return RoundOutcome{std::move(failure), met ? 1U : 0U};
   });

@@ -43,6 +43,9 @@ Rounds run_until_evidence(Space& space, const Effort& effort,
                           const std::function<RoundOutcome(const Round&)>& run_round,
                           int least_rounds = 1);
 
+// A host's idle threads soon sleep, and take longer to wake than a short kernel lasts.
+void wake_threads(Space& space);
+
 // Repeats a kernel that carries no instruments; `run_kernel` returns its failure, if any. The
 // evidence is a non-atomic count over as many `iterations`, launched right after it.
 Result repeat_kernel(Space& space, int iterations, const Effort& effort,

@@ -15,8 +15,8 @@ namespace atomicheck::detail {
 bool shorten_spin_time() {
   if (std::getenv("OMP_WAIT_POLICY") != nullptr || std::getenv("GOMP_SPINCOUNT") != nullptr)
     return false;
-  setenv("GOMP_SPINCOUNT", "3000", 0);  // turns of about 50 ns
-  setenv("KMP_BLOCKTIME", "1", 0);      // LLVM's runtime, in milliseconds
+  setenv("GOMP_SPINCOUNT", "10000", 0);  // turns of 20 to 50 ns
+  setenv("KMP_BLOCKTIME", "1", 0);       // LLVM's runtime, in milliseconds
   return true;
 }
 

@@ -101,6 +101,7 @@ class KokkosTokens final : public TokenDriver {
       using Kernel = TeamTokenKernel<Execution>;
       typename Kernel::Policy policy(race.iterations, Kokkos::AUTO);
       policy.set_scratch_size(0, Kokkos::PerTeam(Kernel::Token::shmem_size()));
+      wake_threads(space_of<Execution>());
       Kokkos::parallel_for("atomicheck", policy, Kernel{resource_->tokens, race});
       Kokkos::fence();
     } else {

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "atomicheck/checks/containers/site.hpp"
+#include "atomicheck/engine/evidence.hpp"
 #include "atomicheck/engine/kernel/launch.hpp"
 #include "atomicheck/engine/space/spaces.hpp"
 
@@ -64,6 +65,7 @@ void launch_iterations(int iterations, int calls, const Body& body) {
   // SYCL's own work-groups may be larger than a random pool (docs/findings.md).
   constexpr int chunk = chunk_size<Execution>;
   if (chunk > 1 && iterations > chunk) policy.set_chunk_size(chunk);
+  if (iterations > 1) wake_threads(space_of<Execution>());
   Kokkos::parallel_for("atomicheck", policy, CallsPerIteration<Body>{body, calls});
   Kokkos::fence();
 }
