@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include <algorithm>
 #include <array>
 
 namespace atomicheck::detail {
