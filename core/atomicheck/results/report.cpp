@@ -3,7 +3,6 @@
 #include "atomicheck/results/report.hpp"
 
 #include <algorithm>
-
 #include <array>
 
 namespace atomicheck::detail {

@@ -19,14 +19,15 @@ namespace {
 
 // Empty unless it is certain before any check has run.
 std::string why_threads_cannot_meet(const Catalog& catalog, const Report& report) {
-  for (const auto& [space, threads] : report.environment.threads) {
-    const auto races = [&, &space = space](const Check& check) {
+  for (const auto& counted : report.environment.threads) {
+    const std::string& space = counted.first;
+    const auto races = [&](const Check& check) {
       return check.concurrent && check.skip_reason.empty() && check.spec.space == space;
     };
     if (report.suite == Suite::mpi || !is_among(space, {"openmp", "threads"}) ||
         std::ranges::none_of(catalog, races))
       continue;
-    if (threads > 1 && usable_cores() > 1) continue;
+    if (counted.second > 1 && usable_cores() > 1) continue;
     return fmt::format(
         "There can be no pass: races on {} need two {}. The other checks still run.", space,
         usable_cores() > 1 ? "threads, and Kokkos has one" : "cores, and this process may use one");

@@ -125,7 +125,7 @@ TEST_F(HerdAnswer, FailsIfItIsNotWhole) {
 
 // What is no answer is quoted, so a stand-in that prints the test shows it.
 TEST_F(HerdAnswer, IsToATestThatRepeatsNoLoop) {
-  const std::string test = result_if("tr -s ' \\n' ' ' <\"$5\"").message;
+  const std::string test = result_if(R"(tr -s ' \n' ' ' <"$5")").message;
   for (const char* part :
        {"AArch64 atomicheck { 0:X1=9; 0:X2=4; 1:X2=6; x=4; 0:X16=x;",
         "P0 | P1 ; str w27,[x18] | str w27,[x25] ; ldr w0,[x16] | dmb ish ; L0x2: | swp "
