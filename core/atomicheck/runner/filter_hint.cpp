@@ -40,7 +40,9 @@ std::string filter_hint(const Catalog& catalog, const std::string& filter) {
   std::vector<Names> ids;
   std::set<std::string> known;
   for (const Check& check : catalog) {
-    ids.push_back(split_at('/', check.spec.id()));
+    const CheckSpec& spec = check.spec;
+    ids.push_back({spec.space, spec.family, spec.subject, spec.call, spec.type});
+    for (const std::string& part : split_at('/', spec.variant)) ids.back().push_back(part);
     known.insert(ids.back().begin(), ids.back().end());
   }
   const Names words = words_of(filter, known);
