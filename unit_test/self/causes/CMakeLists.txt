@@ -28,6 +28,8 @@ plant(desul/atomics/Generic.hpp "#define DESUL_ATOMICS_GENERIC_HPP_"
   "\\0\n#include \"${CMAKE_CURRENT_SOURCE_DIR}/switched_faults.hpp\"")
 plant(desul/atomics/Generic.hpp "(host_atomic_([a-z_]+)\\()dest"
   "\\1PLANTED_CELL(\"desul\", \"\\2\", T, dest)")
+plant(desul/atomics/Generic.hpp "(host_atomic[a-z_]*##_OP[#a-z_]*\\()dest"
+  "\\1PLANTED_CELL(\"desul\", #_OP + 1, T, dest)")
 plant(Kokkos_Atomics_Desul_Wrapper.hpp "(desul::atomic_([a-z_]+) *\\()const_cast<std::remove_volatile_t<T>\\*>\\(ptr\\)"
   "\\1PLANTED_CELL(\"kokkos\", \"\\2\", std::remove_volatile_t<T>, ptr)")
 # Looked up once: the search takes long enough for a store to land, as a fence would let it.
@@ -42,6 +44,8 @@ plant(Kokkos_ScatterView.hpp "(Kokkos::atomic_(add|max)\\()&value"
 include_directories(SYSTEM BEFORE ${headers})
 _atomicheck_add_runtime(atomicheck-faulty)
 _atomicheck_add_suite(atomicheck-faulty ${PROJECT_SOURCE_DIR}/unit_test/main.cpp char int unsigned double complex_double)
+# With all containers, since a fault in a call shows in many of them.
+set_property(TARGET atomicheck-faulty_container_kernels PROPERTY COMPILE_DEFINITIONS "")
 target_link_libraries(atomicheck-faulty PRIVATE atomicheck_gtest_adapter)
 
 add_self_test(FaultyKokkos COMMAND atomicheck-cause-tests --gtest_filter=FaultyKokkos.*
