@@ -87,6 +87,8 @@ std::vector<RowName> names_of(const Rows& rows) {
   return names;
 }
 
+}  // namespace
+
 ExitCode report_wrong_results(const Measurements& measurements) {
   ExitCode code = exit_pass;
   for (const auto& [name, measurement] : measurements) {
@@ -96,8 +98,6 @@ ExitCode report_wrong_results(const Measurements& measurements) {
   }
   return code;
 }
-
-}  // namespace
 
 void start_google_benchmark(const BenchOptions& options) {
   // Google Benchmark keeps a pointer to the program's name.

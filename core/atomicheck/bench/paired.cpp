@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "atomicheck/bench/bench_file.hpp"
+#include "atomicheck/bench/harness.hpp"
 #include "atomicheck/bench/server.hpp"
 #include "atomicheck/output/json.hpp"
 #include "atomicheck/results/paired.hpp"
@@ -52,22 +53,17 @@ class PairedRun {
   }
 
   ExitCode print_summary() const {
-    ExitCode code = exit_pass;
     std::vector<double> ratios;
     for (const auto& [name, row] : rows_) {
-      if (!row.error.empty()) {
-        fmt::print(stderr, "FAIL {}: {}\n", name, row.error);
-        code = exit_fail;
-      } else if (!row.pairs.empty()) {
-        ratios.push_back(paired_ratio(row));
-        if (stays_slower(row)) fmt::print("{:.2f}×  {}\n", ratios.back(), name);
-      }
+      if (!row.error.empty() || row.pairs.empty()) continue;
+      ratios.push_back(paired_ratio(row));
+      if (stays_slower(row)) fmt::print("{:.2f}×  {}\n", ratios.back(), name);
     }
     fmt::print(
         "The median of {} rows is at {:.2f}× the other build. Those above were slower in nearly "
         "every round; atomicheck-gate judges them.\n",
         ratios.size(), median(ratios));
-    return code;
+    return report_wrong_results(rows_);
   }
 
  private:
