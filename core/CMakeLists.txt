@@ -41,14 +41,17 @@ if(ATOMICHECK_GATE_ONLY)
   return()
 endif()
 
-file(GLOB_RECURSE files CONFIGURE_DEPENDS include/atomicheck/reduce_by_key.hpp include/atomicheck/detail/*.hpp)
+file(GLOB_RECURSE files CONFIGURE_DEPENDS
+  include/atomicheck/reduce_by_key.hpp include/atomicheck/scatter.hpp include/atomicheck/detail/*.hpp)
 declare_part(reduce_by_key FILES ${files})
-add_library(atomicheck_reduce_by_key INTERFACE)
-add_library(atomicheck::reduce_by_key ALIAS atomicheck_reduce_by_key)
-set_target_properties(atomicheck_reduce_by_key PROPERTIES EXPORT_NAME reduce_by_key)
-target_include_directories(atomicheck_reduce_by_key INTERFACE
-  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(atomicheck_reduce_by_key INTERFACE $<BUILD_INTERFACE:Kokkos::kokkos>)
+foreach(name reduce_by_key scatter)
+  add_library(atomicheck_${name} INTERFACE)
+  add_library(atomicheck::${name} ALIAS atomicheck_${name})
+  set_target_properties(atomicheck_${name} PROPERTIES EXPORT_NAME ${name})
+  target_include_directories(atomicheck_${name} INTERFACE
+    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  target_link_libraries(atomicheck_${name} INTERFACE $<BUILD_INTERFACE:Kokkos::kokkos>)
+endforeach()
 
 add_folder(backend USES hardware results HEADERS_ONLY)
 add_folder(subject USES backend ${quick})
@@ -62,7 +65,7 @@ add_folder(checks/codegen USES engine isa OPTIONS -O0)
 # The public headers of check_type, check_function and check_kernel, and what stands behind them.
 file(GLOB_RECURSE files CONFIGURE_DEPENDS atomicheck/user/*.?pp)
 file(GLOB public CONFIGURE_DEPENDS include/atomicheck/*.hpp)
-list(FILTER public EXCLUDE REGEX "/reduce_by_key.hpp$")
+list(FILTER public EXCLUDE REGEX "/(reduce_by_key|scatter).hpp$")
 declare_part(core FILES ${files} ${public} USES calls output)
 add_library(atomicheck_core STATIC ${files})
 add_library(atomicheck::core ALIAS atomicheck_core)

@@ -41,5 +41,10 @@ add_executable(own_reduction own_reduction.cpp)
 target_link_libraries(own_reduction PRIVATE atomicheck::reduce_by_key)
 add_test(NAME own_reduction COMMAND own_reduction)
 
+# The same from inside our own kernel.
+add_executable(own_scatter own_scatter.cpp)
+target_link_libraries(own_scatter PRIVATE atomicheck::scatter)
+add_test(NAME own_scatter COMMAND own_scatter)
+
 # Kokkos's atomics on the built-in types that we use, compiled with our flags.
 atomicheck_add_checks(kokkos_atomics TYPES double complex_double TIER smoke)

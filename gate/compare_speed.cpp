@@ -10,7 +10,6 @@
 
 #include "atomicheck/results/paired.hpp"
 #include "atomicheck/results/statistics.hpp"
-#include "atomicheck/support/text.hpp"
 #include "gate/compare_speed.hpp"
 
 namespace atomicheck::detail::gate {
@@ -189,8 +188,8 @@ void compare_with_stored(const Policy& policy, BuildComparison& build,
 
 // Both builds met the same machine, so nothing is allowed for its noise.
 Comparison compare_pairs(const RowName& name, const Measurement& measured, const Policy& policy) {
-  const double least = policy.least_paired_slowdown.value_or(
-      is_among(name.axis("space"), {"cuda", "hip", "sycl"}) ? 1.08 : 1.25);
+  const double least =
+      policy.least_paired_slowdown.value_or(is_device_space(name.axis("space")) ? 1.08 : 1.25);
   Comparison row;
   row.after = median(measured.rates);
   row.before = row.after / paired_ratio(measured);

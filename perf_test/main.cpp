@@ -21,6 +21,7 @@ Rows make_rows(const BenchOptions& options) {
     }
     (std::make_integer_sequence<int, ATOMICHECK_SHARES>{});
     for (const auto& [type, own] : rows_by_type) rows.insert(rows.end(), own.begin(), own.end());
+    if (!options.problem) add_scatters(rows);
   }
   if (!options.problem) {
     add_streams(rows, options.streams);

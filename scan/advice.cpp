@@ -11,10 +11,10 @@ namespace {
 // On a host, every attempt is a locked instruction that nothing overlaps or vectorises.
 constexpr const char* avoid_on_host =
     "A loop costs more than a plain update even on one core, and more where threads meet on a "
-    "cell. Combine values first, with parallel_reduce, a duplicated ScatterView or reduce_by_key.";
+    "cell. Combine values first, with parallel_reduce, atomicheck::Scatter or reduce_by_key.";
 constexpr const char* avoid_on_gpu =
     "Each attempt waits for the memory, and threads that meet on a cell try again. Combine values "
-    "first, with parallel_reduce, team scratch or reduce_by_key.";
+    "first, with parallel_reduce, team scratch, atomicheck::Scatter or reduce_by_key.";
 
 std::string advice_on_lock(const Target& target, const Atomic& atomic) {
   if (!is_host(target.isa) && atomic.bits > 0 && atomic.bits < 32)

@@ -92,13 +92,14 @@ lane_faults() {
   ctest --test-dir "$build" --verbose --no-tests=error -R '^self\.FaultyKokkos$' >&2
 }
 
-# The quick part of the lane: check_type's kernels, and reduce_by_key as C++17.
+# The quick part of the lane: check_type's kernels, and reduce_by_key and Scatter as C++17.
 check_kokkos4_examples() {
   unpack_kokkos "$deps/kokkos4" "$(dpkg --print-architecture)" libtrilinos-kokkos-dev
   configure_lane "$deps/kokkos4/usr" -DATOMICHECK_SELF_TESTS=OFF -DATOMICHECK_BENCHMARKS=OFF
-  compile "$build" atomicheck-types-example atomicheck-cxx17-example atomicheck-wide-link
+  compile "$build" atomicheck-types-example atomicheck-cxx17-{reduction,scatter} atomicheck-wide-link
   env -C "$build" bin/atomicheck-types-example >&2  # it saves its results where it runs
-  "$build/bin/atomicheck-cxx17-example" >&2
+  "$build/bin/atomicheck-cxx17-reduction" >&2
+  "$build/bin/atomicheck-cxx17-scatter" >&2
 }
 
 lane_kokkos4() {

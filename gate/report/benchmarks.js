@@ -81,13 +81,13 @@ function benchmarkSections(unsorted) {
   kinds.delete("reduce");
   const titleOf = lookUp({
     cost: "The cost of one call", threads: "fetch_add by the number of threads", stream: "Streaming add",
-    between_ranks: "Streaming add between ranks", bandwidth: "Bandwidth of a plain copy",
+    between_ranks: "Streaming add between ranks", bandwidth: "Bandwidth of a plain copy", scatter: "Kernels that scatter",
   });
   return [changesSection(rows), reductionsSection(reductions), cliffsSection(rows), ...[...kinds].map(([kind, own]) => {
-    const column = kind === "between_ranks" ? "destination" : "type";
+    const column = lookUp({ between_ranks: "destination", scatter: "strategy" })(kind) || "type";
     /** @param {Row} row */
-    const columnOf = ({ axes }) => (kind === "between_ranks" ? `to rank ${axes.destination}` : axes.type ?? "rate");
-    return section(titleOf(kind) || kind, countsBytes(own[0]) ? "" : "Calls a second, by all threads together.",
+    const columnOf = ({ axes }) => (kind === "between_ranks" ? `to rank ${axes.destination}` : axes[column] ?? "rate");
+    return section(titleOf(kind) || kind, countsBytes(own[0]) ? "" : `${kind === "scatter" ? "Iterations" : "Calls"} a second, by all threads together.`,
       kind === "threads" && plots(own, "threads", "type", (row) => axesText(row, "threads", "type")),
       pivot("figures", own, (row) => axesText(row, column), columnOf, rateCell));
   })];

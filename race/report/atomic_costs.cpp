@@ -45,6 +45,13 @@ std::string type_called_at(SiteId id) {
   return fmt::format("{} bytes", site(id).size);
 }
 
+// Under the checker a scatter makes an atomic for each add, which elsewhere it does not.
+bool is_in_scatter(SiteId id) {
+  return std::ranges::any_of(frames_of(id), [](const detail::SourceLine& frame) {
+    return detail::contains(frame.place, "/atomicheck/detail/scatter/");
+  });
+}
+
 double cost_of(const AtomicLine& line) {
   const AtomicCounts& counts = line.counts;
   const Mechanism mechanism = line.lowering.mechanism;
@@ -67,7 +74,7 @@ std::vector<AtomicLine> atomic_lines(const Gpu& gpu) {
   std::map<std::tuple<std::string, std::string, std::string, std::string>, AtomicLine> by_line;
   for (const auto& [key, counts] : atomic_counts) {
     const auto [kernel, id] = key;
-    if (site(id).atomic == nullptr) continue;
+    if (site(id).atomic == nullptr || is_in_scatter(id)) continue;
     const std::string place = users_line(id);
     // The application cannot change Kokkos's own algorithms. Its reductions may have such labels.
     if (place.empty() && kernel->label.starts_with("Kokkos::")) continue;
@@ -114,9 +121,13 @@ std::string replacement_for(const AtomicLine& line) {
   if (may_claim_slots)
     return has_one_cell || collides_often ? "parallel_scan, or a reduction if it only counts" : "";
   if (has_one_cell) return "parallel_reduce";
-  if (collides_often) return "a nested reduction with one atomic after it, or reduce_by_key";
+  // The scatter only adds.
+  const std::string keyed = line.call.operation == Operation::add
+                                ? "atomicheck::Scatter or reduce_by_key"
+                                : "reduce_by_key";
+  if (collides_often) return "a nested reduction with one atomic after it, or " + keyed;
   const bool queues = cost_of_queued_call * counts.queued > static_cast<double>(counts.calls);
-  return queues || line.lowering.mechanism != Mechanism::native ? "reduce_by_key" : "";
+  return queues || line.lowering.mechanism != Mechanism::native ? keyed : "";
 }
 
 std::string percentage(double part, double whole) {
@@ -172,8 +183,8 @@ std::string atomic_costs_on(const Gpu& gpu) {
          section_of("NEVER SHARED by two iterations in this run\n", lines,
                     [](const AtomicLine& line) { return line.counts.shared_calls == 0; }) +
          section_of(
-             "FLOATING SUMS that differ from run to run, unlike reduce_by_key with "
-             "atomicheck::reproducible\n",
+             "FLOATING SUMS that differ from run to run, unlike those of "
+             "atomicheck::ReproducibleScatter\n",
              lines, is_floating_sum) +
          '\n';
 }

@@ -9,10 +9,14 @@ target_compile_options(atomicheck-types-example PRIVATE -O0)
 set_target_properties(atomicheck-types-example PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 # cxx17.cpp fails if a target has raised the standard.
-add_executable(atomicheck-cxx17-example EXCLUDE_FROM_ALL ${example}/own_reduction.cpp cxx17.cpp)
-target_link_libraries(atomicheck-cxx17-example PRIVATE atomicheck::reduce_by_key)
-set_target_properties(atomicheck-cxx17-example PROPERTIES CXX_STANDARD 17 EXPORT_COMPILE_COMMANDS OFF)
-target_compile_options(atomicheck-cxx17-example PRIVATE -O0 -pedantic-errors)
+foreach(name reduction scatter)
+  set(program atomicheck-cxx17-${name})
+  add_executable(${program} EXCLUDE_FROM_ALL ${example}/own_${name}.cpp cxx17.cpp)
+  set_target_properties(${program} PROPERTIES CXX_STANDARD 17 EXPORT_COMPILE_COMMANDS OFF)
+  target_compile_options(${program} PRIVATE -O0 -pedantic-errors)
+endforeach()
+target_link_libraries(atomicheck-cxx17-reduction PRIVATE atomicheck::reduce_by_key)
+target_link_libraries(atomicheck-cxx17-scatter PRIVATE atomicheck::scatter)
 
 # Links only if libatomic is added where Kokkos 4 needs it.
 set(CMAKE_CXX_EXTENSIONS ON)

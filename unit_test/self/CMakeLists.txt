@@ -77,7 +77,8 @@ set_target_properties(atomicheck_refused_type PROPERTIES EXPORT_COMPILE_COMMANDS
 
 # So that the example is held to this project's warnings too.
 _atomicheck_add_kernels(atomicheck_example ${PROJECT_SOURCE_DIR}/example/own_types.cpp
-  ${PROJECT_SOURCE_DIR}/example/own_kernel.cpp ${PROJECT_SOURCE_DIR}/example/own_reduction.cpp)
+  ${PROJECT_SOURCE_DIR}/example/own_kernel.cpp ${PROJECT_SOURCE_DIR}/example/own_reduction.cpp
+  ${PROJECT_SOURCE_DIR}/example/own_scatter.cpp)
 set_target_properties(atomicheck_example PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(atomicheck_example PRIVATE atomicheck::core)
 

@@ -20,7 +20,7 @@ constexpr double gibibyte = 1 << 30;
 std::string label_of(const RowName& name) {
   std::string label;
   for (const char* axis :
-       {"space", "subject", "strategy", "op", "form", "memory", "type", "keys", "kind"}) {
+       {"space", "subject", "kernel", "strategy", "op", "form", "memory", "type", "keys", "kind"}) {
     if (!name.axis(axis).empty()) label += name.axis(axis) + ' ';
   }
   for (const char* axis : {"cells", "components", "cell", "replaces", "threads", "source"}) {
@@ -111,6 +111,8 @@ std::string summary_text(const std::vector<RowName>& order, const Measurements& 
   return Table(order, rows, "cost", "type")
              .text("Calls, in 10^9 a second (median ± half the quartiles' distance)", 1e9) +
          reductions.text("Keyed reductions, in 10^9 keys a second", 1e9) +
+         Table(order, rows, "scatter", "strategy")
+             .text("Kernels that scatter, in 10^6 iterations a second", 1e6) +
          Table(order, rows, "stream", "memory")
              .text("Streaming add, in GiB/s of buffer", gibibyte) +
          Table(order, rows, "between_ranks", "destination")

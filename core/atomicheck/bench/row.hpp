@@ -54,6 +54,7 @@ template <int Share>
 void add_share_of_types(std::map<int, Rows>& rows_by_type,
                         const std::optional<UserProblem>& problem);
 void add_limits(Rows& rows);
+void add_scatters(Rows& rows);
 void time_host_barriers(Rows& rows);
 // Throws an InputError for a type that this build does not have.
 void add_streams(Rows& rows, const StreamOptions& options);

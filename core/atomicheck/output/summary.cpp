@@ -202,9 +202,13 @@ std::string summary_text(const Report& report, const Replay& replay, int most_li
 
 std::string verdict_text(const Report& report) {
   const Verdict verdict = verdict_of(report);
-  std::string text = fmt::format(
-      "{}: {}; {}", verdict.code == exit_nothing_ran ? "NO VERDICT" : upper_case(verdict.word),
-      counts_text(verdict.counts), extent_text(report));
+  // The gate releases such a run only beside others, or if it is told to.
+  const bool is_partial =
+      report.partial || (report.environment.tier == "smoke" && report.suite != Suite::codegen);
+  std::string text =
+      fmt::format("{}{}: {}; {}", verdict.code == exit_pass && is_partial ? "PARTIAL " : "",
+                  verdict.code == exit_nothing_ran ? "NO VERDICT" : upper_case(verdict.word),
+                  counts_text(verdict.counts), extent_text(report));
   if (report.suite == Suite::codegen) {
     text += "; calls whose instructions were judged right: " + with_commas(verdict.judged_right);
   }

@@ -28,15 +28,15 @@ std::string values_of(std::string_view key, const std::string& cpuinfo) {
   return text;
 }
 
-bool is_device_space(const std::string& space) {
-  return space == "cuda" || space == "hip" || space == "sycl";
-}
-
 std::string text_of_file(const char* path) {
   return (std::ostringstream() << std::ifstream(path).rdbuf()).str();
 }
 
 }  // namespace
+
+bool is_device_space(const std::string& space) {
+  return space == "cuda" || space == "hip" || space == "sycl";
+}
 
 const std::string& Environment::emulator_of(const std::string& space) const {
   return is_device_space(space) && !gpu_emulator.empty() ? gpu_emulator : emulator;

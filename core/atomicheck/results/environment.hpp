@@ -47,6 +47,8 @@ struct Environment {
 // What the user can change when the threads of this execution space do not meet.
 std::string advice_on_concurrency(const std::string& space);
 
+bool is_device_space(const std::string& space);
+
 // The emulator of a GPU among the files that the text of /proc/self/maps lists. Empty if none is.
 std::string gpu_emulator_named_in(const std::string& maps);
 std::string loaded_gpu_emulator();

@@ -43,7 +43,8 @@ RowName RowName::with(std::string_view name, std::string_view value) const {
 
 bool times_nothing_of_kokkos(const RowName& row) {
   return row.kind() == "bandwidth" || row.axis("subject") == "native" ||
-         is_among(row.axis("strategy"), {"native", "atomic_ref", "omp_atomic", "omp_reduction"});
+         is_among(row.axis("strategy"),
+                  {"native", "atomic_ref", "omp_atomic", "omp_reduction", "none"});
 }
 
 double quantile(std::vector<double> values, double share) {

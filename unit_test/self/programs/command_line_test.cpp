@@ -107,7 +107,7 @@ TEST(CommandLine, VariablesLeftFromOtherTestsLeaveNoCheckOut) {
         atomicheck({"--filter=^" + space + "/values/kokkos/fetch_(min|max)/int$"}, variables);
     EXPECT_EQ(run.code, 0);
     EXPECT_THAT(run.output, HasSubstr(" is ignored"));
-    EXPECT_THAT(last_line(run.output), StartsWith("PASS: 2 pass"));
+    EXPECT_THAT(last_line(run.output), StartsWith("PARTIAL PASS: 2 pass"));
   }
 }
 

@@ -29,7 +29,7 @@ TEST(Ranks, AFaultOnOneRankIsPinnedToIt) {
   const Finished ranks = on_two_ranks(
       R"([ $r = 0 ] || export ATOMICHECK_PLANT=exchange_swaps_halves; "$0" --filter values/none --json "$1")",
       {program("atomicheck-planted"), folder / "r-%r.json"});
-  EXPECT_THAT(ranks.output, ContainsRegex("rank 0: [^\n]*: PASS: "));
+  EXPECT_THAT(ranks.output, ContainsRegex("rank 0: [^\n]*: PARTIAL PASS: "));
   EXPECT_THAT(ranks.output,
               ContainsRegex("rank 1: FAIL [a-z]+/values/none/exchange/complex_double\n"));
   EXPECT_EQ(folder.json("r-1.json")["environment"]["rank"], 1);

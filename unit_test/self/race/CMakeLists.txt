@@ -20,7 +20,7 @@ target_compile_options(atomicheck_race_unchecked PRIVATE -O0)
 list(TRANSFORM topics APPEND .cpp OUTPUT_VARIABLE sources)
 add_executable(atomicheck-race-cases case.cpp process.cpp ${sources})
 target_link_libraries(atomicheck-race-cases PRIVATE
-  atomicheck::race_check atomicheck_race_unchecked Kokkos::kokkos ${mpi})
+  atomicheck::race_check atomicheck_race_unchecked atomicheck::scatter ${mpi})
 # Each copy of an unrolled loop counts its own cells, and Clang unrolls others than g++.
 target_compile_options(atomicheck-race-cases PRIVATE -fno-unroll-loops)
 add_dependencies(atomicheck-race-cases atomicheck-gate)
@@ -35,6 +35,6 @@ add_self_test(race.process COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/process.sh
   PROPERTIES TIMEOUT 600)
 
 add_executable(atomicheck-race-atomics atomic_costs.cpp)
-target_link_libraries(atomicheck-race-atomics PRIVATE atomicheck::race_check Kokkos::kokkos)
+target_link_libraries(atomicheck-race-atomics PRIVATE atomicheck::race_check atomicheck::scatter)
 add_self_test(race.atomic_costs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/atomic_costs.sh
   $<TARGET_FILE:atomicheck-race-atomics>)

@@ -4,6 +4,8 @@
 
 #include <Kokkos_Core.hpp>
 
+#include "atomicheck/scatter.hpp"
+
 namespace {
 
 using namespace Kokkos;
@@ -56,4 +58,7 @@ int main() {
   add("long long", 1, 1LL);
   add("complex", 1, complex<double>(0.1, 0));
   add_in_teams();
+  const atomicheck::Scatter scatter(View<double*>("sums", 32));
+  parallel_for(
+      "scatter", n, KOKKOS_LAMBDA(int i) { scatter.access()(i % 32) += 0.1; });
 }

@@ -35,10 +35,11 @@ run_on h100 0
 is "$(kernels_under ATOMICS | head -n 5 | paste -sd,)" 'complex,long long,long,fractions,scratch'
 is "$(kernels_under 'NEVER SHARED' | paste -sd,)" 'own cells,ordered by barriers'
 is "$(kernels_under 'FLOATING SUMS' | paste -sd,)" 'complex,fractions'
+is "$(grep -c '"scatter"' <<<"$report")" 0
 says complex 'a lock' 'use: an atomic for each member'
 says 'long long' 'a compare-exchange loop' 'use: long in place of long long'
 says long "atomic_costs.cpp:$line" 'native; calls: 1,024' 'at most 1,024; 97% collide' 'use: parallel_reduce'
-says fractions 'native; calls: 2,048' '100% share' 'gets 32 calls a launch and at most 32; 0% collide' 'use: reduce_by_key'
+says fractions 'native; calls: 2,048' '100% share' 'gets 32 calls a launch and at most 32; 0% collide' 'use: atomicheck::Scatter or reduce_by_key'
 says scratch 'a compare-exchange loop; calls: 32' 'at most 8; 88% collide'
 says lanes 'at most 8; 88% collide' 'use: a nested reduction'
 says 'own cells' 'use: a plain access'

@@ -10,6 +10,7 @@
 #include <Kokkos_StdAlgorithms.hpp>
 #include <Kokkos_UnorderedMap.hpp>
 
+#include "atomicheck/scatter.hpp"
 #include "case.hpp"
 
 namespace race_cases {
@@ -155,6 +156,25 @@ RACE_CASE(std_algorithms) {
     visits(0) += 1;  // @a
   });
   return all_are(visits, n) && each_is(odd, [](int i) { return max(n - 1 - 2 * i, 0); });
+}
+
+RACE_CASE(atomicheck_scatter) {
+  const Ints bins("bins", 10);
+  const View<double*> sums("sums", 10);
+  const atomicheck::Scatter counts(bins);
+  const atomicheck::ReproducibleScatter exact(sums, 1);
+  const auto kernel = KOKKOS_LAMBDA(int i) {
+    exact.access()(i % 10) += i % 20 < 10 ? 1 : 99;
+    if (broken && i == 10) {
+      bins(0) += 1;  // @a
+    } else {
+      counts.access()(i % 10) += 1;  // @b
+    }
+  };
+  parallel_for("bin", n, kernel);
+  counts.contribute();
+  exact.contribute();
+  return all_are(bins, n / 10) && sums(9) == 5 * n;
 }
 
 }  // namespace race_cases

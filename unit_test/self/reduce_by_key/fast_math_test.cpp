@@ -6,7 +6,7 @@
 
 #include <cstring>
 
-#include "unit_test/self/reduce_by_key/views.hpp"
+#include "unit_test/self/reduce_by_key/scattered.hpp"
 
 namespace atomicheck::testing {
 namespace {
@@ -73,6 +73,17 @@ TEST(ReduceByKeyWithFastMath, AReproducibleSumIsExact) {
                                  Words{large, 1, large | sign, infinity, infinity | sign},
                                  Words{2, 0}, reproducible),
             (Words{3, 0x7ff8'0000'0000'0000}));
+}
+
+TEST(ReduceByKeyWithFastMath, AReproducibleScatterIsExact) {
+  using detail::keyed::copy_bits;
+  constexpr std::uint64_t nan = 0x7ff8'0000'0000'0000;
+  const volatile std::uint64_t unknown = nan;
+  const Doubles sums =
+      scattered({0, 0, 0, 1, 1}, Doubles{0x1p30, 0x3p-57, -0x1p30, 1, copy_bits<double>(+unknown)},
+                Doubles(2), 1);
+  EXPECT_EQ(sums[0], 0x1p-56);
+  EXPECT_EQ(copy_bits<std::uint64_t>(sums[1]), nan);
 }
 
 }  // namespace

@@ -17,17 +17,20 @@ struct KeyedOperationName {
   const char* id;
   const char* option;
   Op atomic;  // that may update its cells, beside a compare-exchange
+  const char* scatter = nullptr;
 };
 
 // In the order of KeyedOperation.
-constexpr auto keyed_operations =
-    std::to_array<KeyedOperationName>({{"count", "", Op::add},
-                                       {"sum", "", Op::add},
-                                       {"min", ", minimum", Op::min},
-                                       {"max", ", maximum", Op::max},
-                                       {"or", ", Kokkos::BOr", Op::compare_exchange},
-                                       {"min_loc", ", Kokkos::MinLoc", Op::compare_exchange},
-                                       {"reproducible", ", reproducible", Op::add}});
+constexpr auto keyed_operations = std::to_array<KeyedOperationName>(
+    {{"reduce_by_key_count", "", Op::add},
+     {"reduce_by_key_sum", "", Op::add},
+     {"reduce_by_key_min", ", minimum", Op::min},
+     {"reduce_by_key_max", ", maximum", Op::max},
+     {"reduce_by_key_or", ", Kokkos::BOr", Op::compare_exchange},
+     {"reduce_by_key_min_loc", ", Kokkos::MinLoc", Op::compare_exchange},
+     {"reduce_by_key_reproducible", ", reproducible", Op::add},
+     {"kernel_scatter", "", Op::add, "atomicheck::Scatter"},
+     {"kernel_scatter_reproducible", ", 1.0", Op::add, "atomicheck::ReproducibleScatter"}});
 
 enum class KeyOrder : std::uint8_t { uniform, skewed, sorted, local };
 constexpr std::array key_order_names{"uniform", "skewed", "sorted", "local"};
@@ -116,11 +119,14 @@ KeyedData draw_whole_numbers(const KeyedReduction& reduction, const KeyedProblem
                              Random& random) {
   using Operation = KeyedOperation;
   const Operation operation = reduction.operation;
-  const bool adds = operation == Operation::sum || operation == Operation::count;
+  const bool adds = operation == Operation::sum || operation == Operation::count ||
+                    operation >= Operation::scatter;
   // 64-bit integers must carry from one half into the other.
   const double scale = reduction.value.is_integer && reduction.value.bytes == 8 ? 0x1p28 + 1 : 1;
   const auto draw = [&]() -> double {
     if (operation == Operation::bit_or) return 1 << random.below(31);
+    // Sums that grow far beyond the scatter's bound, and so overflow its bins.
+    if (operation == Operation::reproducible_scatter) return random.below(63) - 7;
     return adds ? scale * (random.below(63) - 31) : random.below(20001) - 10000;
   };
   const int width = problem.columns * reduction.value.parts;
@@ -162,7 +168,9 @@ KeyedData draw_cancelling_numbers(const KeyedReduction& reduction, const KeyedPr
                                   Random& random) {
   const bool is_double = reduction.value.bytes == 8;
   const int precision = is_double ? 53 : 24;
-  const int reach = random.one_in(8) ? (is_double ? 900 : 70) : random.below(40);
+  int reach = random.one_in(8) ? (is_double ? 900 : 70) : random.below(40);
+  // The smallest numbers end at the scatter's last bit, and the largest are far above its bound.
+  if (reduction.operation == KeyedOperation::reproducible_scatter) reach = 3;
   const auto draw = [&](int bits, int exponent) {
     const auto mantissa = static_cast<double>(random.next() >> (64 - bits) | 1);
     return std::ldexp(mantissa, exponent);
@@ -248,17 +256,25 @@ class KeyedRun {
                                KeyOrder(random.below(4)),
                                Strides(random.below(3)),
                                random.one_in(2)};
-    const KeyedData data = reduction_.operation == KeyedOperation::reproducible_sum
-                               ? draw_cancelling_numbers(reduction_, problem, random)
-                               : draw_whole_numbers(reduction_, problem, random);
+    const bool cancels =
+        reduction_.operation == KeyedOperation::reproducible_sum ||
+        (reduction_.operation == KeyedOperation::reproducible_scatter && random.one_in(2));
+    const KeyedData data = cancels ? draw_cancelling_numbers(reduction_, problem, random)
+                                   : draw_whole_numbers(reduction_, problem, random);
     transcript.call("// ", data.keys.size(), ' ', key_order_names.at(std::size_t(problem.order)),
                     " keys and ", cells,
                     reduction_.has_columns ? text(" by ", problem.columns) : "", " cells, as ",
                     strides_names.at(std::size_t(problem.strides)));
-    transcript.call("reduce_by_key(exec, keys, ",
-                    reduction_.operation == KeyedOperation::count ? "ones" : "values", ", cells",
-                    keyed_operations.at(std::size_t(reduction_.operation)).option,
-                    problem.own_resources ? ", workspace);" : ");");
+    const KeyedOperationName& name = keyed_operations.at(std::size_t(reduction_.operation));
+    if (name.scatter != nullptr) {
+      transcript.call(name.scatter, " scatter(cells", name.option, ");");
+      transcript.call("scatter.access()(keys(i)) += values(i);  // in a kernel, for all i");
+      transcript.call("scatter.contribute();");
+    } else {
+      transcript.call("reduce_by_key(exec, keys, ",
+                      reduction_.operation == KeyedOperation::count ? "ones" : "values", ", cells",
+                      name.option, problem.own_resources ? ", workspace);" : ");");
+    }
     driver_->reduce(keys_.upload(data.keys, 1, problem.strides),
                     values_.upload(data.values, problem.columns, problem.strides),
                     cells_.upload(data.cells, problem.columns, problem.strides),
@@ -280,10 +296,11 @@ void add_keyed_reduction_checks(Catalog& catalog, const Site& site,
                                 const KeyedReduction& reduction) {
   const KeyedOperationName& name = keyed_operations.at(std::size_t(reduction.operation));
   // A device counts the keys by adding, whatever the operation.
-  const Topic topic =
-      Topic::algorithm("atomicheck::reduce_by_key", {name.atomic, Op::compare_exchange, Op::add});
-  const ContainerChecks checks(catalog, site, text("reduce_by_key_", name.id), topic,
-                               reduction.type, reduction.has_columns ? "rank_2" : "rank_1");
+  const Topic topic = Topic::algorithm(
+      name.scatter != nullptr ? "atomicheck::Scatter" : "atomicheck::reduce_by_key",
+      {name.atomic, Op::compare_exchange, Op::add});
+  const ContainerChecks checks(catalog, site, name.id, topic, reduction.type,
+                               reduction.has_columns ? "rank_2" : "rank_1");
   checks.add_sequences<KeyedRun>("sequence", {{0}, {0}, 2}, reduction);
   checks.add_race("race", &KeyedRun::race, reduction);
 }

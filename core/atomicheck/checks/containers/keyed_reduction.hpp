@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #pragma once
 
-// The checks of atomicheck::reduce_by_key.
+// The checks of atomicheck::reduce_by_key, and of atomicheck::Scatter, which is given the same
+// work.
 
 #include <cstdint>
 
@@ -16,8 +17,12 @@ enum class KeyedOperation : std::uint8_t {
   max,
   bit_or,
   min_loc,
-  reproducible_sum
+  reproducible_sum,
+  scatter,
+  reproducible_scatter
 };
+
+inline constexpr double scatter_bound = 1;
 
 // A View of rank 1 or 2 in the site's memory. Its strides count elements.
 struct StridedArray {

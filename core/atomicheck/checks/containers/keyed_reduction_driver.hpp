@@ -44,13 +44,15 @@ class StridedReduction final : public KeyedDriver {
     const auto call = [&](const auto& from, const auto&... options) {
       const auto key_view = view_of<const Key, false>(keys);
       const auto cell_view = view_of<T, has_columns>(cells);
+      wake_threads(space_of<Execution>());
       if (!own_resources) return Subject::call(Execution(), key_view, from, cell_view, options...);
       Subject::call(instance_, key_view, from, cell_view, options..., workspace_);
     };
     [[maybe_unused]] const auto from = view_of<const T, has_columns>(values);
     [[maybe_unused]] T unused{};
     if constexpr (operation == KeyedOperation::count) call(ones);
-    if constexpr (operation == KeyedOperation::sum) call(from);
+    if constexpr (operation == KeyedOperation::sum || operation >= KeyedOperation::scatter)
+      call(from);
     if constexpr (operation == KeyedOperation::min) call(from, atomicheck::minimum);
     if constexpr (operation == KeyedOperation::max) call(from, atomicheck::maximum);
     if constexpr (operation == KeyedOperation::bit_or) call(from, Kokkos::BOr<T>(unused));

@@ -12,6 +12,8 @@
 #include "atomicheck/checks/patterns/accumulate.hpp"
 #include "atomicheck/checks/patterns/claim.hpp"
 #include "atomicheck/checks/patterns/link.hpp"
+#include "atomicheck/engine/evidence.hpp"
+#include "atomicheck/engine/space/spaces.hpp"
 #include "atomicheck/model/random.hpp"
 
 namespace atomicheck::detail::patterns {
@@ -177,6 +179,8 @@ class Trials {
   static Array<T, Space> upload(std::vector<T> from) {
     Array<T, Space> to(Kokkos::view_alloc(Kokkos::WithoutInitializing, "pattern"), from.size());
     Kokkos::deep_copy(to, Array<T, Kokkos::HostSpace>(from.data(), from.size()));
+    wake_threads(
+        space_of<Space>());  // a kernel follows, and they may have slept during the drawing
     return to;
   }
 

@@ -9,7 +9,7 @@
 #include "atomicheck/checks/containers/acquisition_driver.hpp"
 #include "atomicheck/checks/containers/bin_sort_driver.hpp"
 #include "atomicheck/checks/containers/bitset_driver.hpp"
-#include "atomicheck/checks/containers/keyed_reduction_driver.hpp"
+#include "atomicheck/checks/containers/kernel_scatter_driver.hpp"
 #include "atomicheck/checks/containers/map_driver.hpp"
 #include "atomicheck/checks/containers/scatter_driver.hpp"
 #include "atomicheck/checks/containers/view_driver.hpp"
@@ -82,6 +82,25 @@ void add_keyed(Catalog& catalog, const Site& site) {
   add_keyed_reduction<E, operation, double, double, int, false, Subject>(catalog, site, "double");
 }
 
+template <class T, bool is_reproducible = false, bool has_columns = true>
+void add_own_scatter(Catalog& catalog, const Site& site) {
+  add_kernel_scatter<E, is_reproducible, T, has_columns>(catalog, site, "planted");
+}
+
+void plant_in_own_scatter(Catalog& all) {
+  plant(all, add_own_scatter<double>, {{"race", "none"}, {"sequence", "none"}});
+  plant(all, add_own_scatter<double, true>, {{"race", "carry_dropped"}});
+  plant(all, add_own_scatter<float, true, false>, {{"sequence", "low_bits_cut"}});
+  if constexpr (runs_on_host<E>) {
+    plant(all, add_own_scatter<float, false, false>, {{"race", "bins_shared"}});
+    plant(all, add_own_scatter<int, false, false>, {{"sequence", "bins_not_cleared"}});
+  }
+#ifdef KOKKOS_ENABLE_CUDA
+  plant(all, add_own_scatter<int>, {{"sequence", "bins_not_cleared"}});
+  plant(all, add_own_scatter<long>, {{"sequence", "components_swapped"}});
+#endif
+}
+
 Catalog make_catalog() {
   using Op = ScatterOperation;
   using Single = ke::ScatterNonDuplicated;
@@ -126,6 +145,7 @@ Catalog make_catalog() {
         {{"sequence", "last_item_left_out"}});
   plant(all, add_keyed<KeyedOperation::reproducible_sum, PlainSum<true>>,
         {{"race", "sum_not_exact"}, {"sequence", "sum_not_exact"}});
+  plant_in_own_scatter(all);
   return all;
 }
 

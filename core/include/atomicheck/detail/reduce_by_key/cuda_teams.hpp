@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #pragma once
 
-// Teams that are launched without Kokkos, which has no shuffles, and before 5.2 no more than 48 KiB
-// of level-0 scratch. teams.hpp has the same members for the other devices.
+// Teams that are launched without Kokkos, which before 5.2 has no more than 48 KiB of level-0
+// scratch. teams.hpp has the same members for the other devices.
 
-#include "atomicheck/detail/reduce_by_key/teams.hpp"
+#include "atomicheck/detail/reduce_by_key/cuda_lanes.hpp"
 
 #ifdef KOKKOS_ENABLE_CUDA
 #include <algorithm>
@@ -36,37 +36,19 @@ struct CudaTeam {
   __device__ static bool barrier_any(bool mine) { return __syncthreads_or(mine) != 0; }
 
   __device__ static bool any_in_warp(bool mine) { return __any_sync(whole_warp, mine) != 0; }
+  __device__ static bool speaks_for_any(bool mine) {
+    return any_in_warp(mine) && rank() % warp_size == 0;
+  }
   template <class Key>
   __device__ static bool has_runs(Key key, Key /*next_key*/, int lanes_per_item) {
-    const bool repeats = key == __shfl_down_sync(whole_warp, key, lanes_per_item);
-    return __popc(__ballot_sync(whole_warp, repeats)) > warp_size * 2 / 3;
-  }
-
-  template <class T>
-  __device__ static T shuffle_down(const T& value, int distance) {
-    unsigned words[(sizeof(T) + 3) / 4] = {};
-    memcpy(words, static_cast<const void*>(&value), sizeof(T));
-    for (unsigned& word : words) word = __shfl_down_sync(whole_warp, word, distance);
-    T other = value;
-    memcpy(static_cast<void*>(&other), words, sizeof(T));
-    return other;
+    return __popc(CudaLanes{whole_warp}.repeating(key, lanes_per_item)) > warp_size * 2 / 3;
   }
 
   // Joins the values of neighbouring items with one slot into the first, for which it is true.
-  template <class Op, class T>
-  __device__ static bool merge_runs(const Op& op, std::uint32_t slot, T& value,
-                                    int lanes_per_item) {
-    const int lane = rank() % warp_size;
-    const bool repeats = slot == __shfl_down_sync(whole_warp, slot, lanes_per_item);
-    const unsigned continued =
-        __ballot_sync(whole_warp, repeats && lane + lanes_per_item < warp_size);
-    unsigned reaching = continued;  // the lanes whose run goes on for `distance` more
-    for (int distance = lanes_per_item; reaching != 0; distance *= 2) {
-      const T other = shuffle_down(value, distance);
-      if ((reaching >> lane & 1) != 0) op.join(value, other);
-      reaching &= reaching >> distance;
-    }
-    return lane < lanes_per_item || (continued >> (lane - lanes_per_item) & 1) == 0;
+  template <class Op, class Key, class T>
+  __device__ static bool merge_runs(const Op& op, Key slot, T& value, int lanes_per_item) {
+    const CudaLanes lanes{whole_warp};
+    return lanes.merge_runs(op, lanes.repeating(slot, lanes_per_item), value, lanes_per_item);
   }
 
   template <class T>
@@ -158,6 +140,18 @@ struct Teams<Kokkos::Cuda> {
     const int threads = std::min(+size, limits.maxThreadsPerBlock) / warp_size * warp_size;
     if (limits.maxDynamicSharedSizeBytes < scratch_bytes)
       allow_all_scratch(reinterpret_cast<const void*>(function));
+    start(function, teams, threads, scratch_bytes, kernel);
+  }
+
+  template <class Kernel>
+  void launch_small(int teams, int scratch_bytes, Kernel kernel) const {
+    require(cudaSetDevice(exec.cuda_device()));
+    start(in_team_of_any_size<Kernel>, teams, portable_team_size, scratch_bytes, kernel);
+  }
+
+  template <class Kernel>
+  void start(void (*function)(Kernel), int teams, int threads, int scratch_bytes,
+             Kernel& kernel) const {
     Kokkos::Profiling::pushRegion("atomicheck::reduce_by_key");
     // With <<<>>> only cudaGetLastError tells of a failure, and it would take the application's.
     void* arguments[] = {&kernel};

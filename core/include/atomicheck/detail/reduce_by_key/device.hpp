@@ -10,6 +10,7 @@
 
 #include "atomicheck/detail/reduce_by_key/buffer.hpp"
 #include "atomicheck/detail/reduce_by_key/cuda_teams.hpp"
+#include "atomicheck/detail/reduce_by_key/direct_atomics.hpp"
 #include "atomicheck/detail/reduce_by_key/team_bins.hpp"
 #include "atomicheck/detail/reduce_by_key/team_counters.hpp"
 
@@ -121,7 +122,16 @@ void launch_with_all_bins(const Teams<Execution>& teams, Kernel kernel) {
 
 template <class Execution, class Kernel>
 void launch_with_cache(const Teams<Execution>& teams, Kernel kernel) {
-  const int bytes = modest_scratch_bytes(teams) / (Kernel::looks_first ? 4 : 1);
+  using Items = decltype(kernel.items);
+  // Large teams take microseconds to set up and flush their cache. Small ones overlap that, and
+  // still catch the commonest keys.
+  if (kernel.items.components() * Items::pieces == 1 && kernel.items.count < 3 << 24) {
+    kernel.bin_count = 2 * portable_team_size;
+    kernel.stretch = 16 * portable_team_size;
+    return teams.launch_small(static_cast<int>(divide_up(kernel.items.count, kernel.stretch)),
+                              kernel.bin_count * Kernel::bin_bytes, kernel);
+  }
+  const int bytes = modest_scratch_bytes(teams);
   while (2 * kernel.bin_count * Kernel::bin_bytes <= bytes) kernel.bin_count *= 2;
   // If the keys advance with the items, those of one stretch fill a third of the cache.
   const Index slots = kernel.cells.count * kernel.cells.slots();
@@ -149,12 +159,39 @@ void launch_team_bins(const Teams<Execution>& teams, const Op& op, Items items, 
   }
 }
 
+template <class Execution, class Op, class Items, class Target>
+void launch_direct_atomics(const Teams<Execution>& teams, const Op& op, const Items& items,
+                           const Target& cells) {
+  using Kernel = DirectAtomics<Op, Items, Target>;
+  using Value = typename Items::Value;
+  // While most values win, a look only delays the atomic. Kokkos looks at a long long anyway.
+  const bool looks_first = !std::is_integral_v<Value> || std::is_same_v<Value, long long> ||
+                           items.count >= std::max<Index>(1 << 21, 32 * cells.count);
+  // Several looks in flight see older values, so more of them win.
+  const bool unrolls = items.count >= (is_extreme<Op> && looks_first ? 1 << 25 : 1 << 18);
+  const int stretch = portable_team_size * (unrolls ? Kernel::unroll : 1);
+  teams.launch_small(static_cast<int>(divide_up(items.count, stretch)), 0,
+                     Kernel{op, items, cells, stretch, looks_first});
+}
+
+// Bins cost some microseconds, and each team flushes all that it has. A cache gains nothing for an
+// extreme, which mostly reads.
+template <class Op>
+bool bins_pay(Index deposits, Index slots, bool fit) {
+  if (fit) return deposits >= std::max<Index>(1 << 16, 128 * slots);
+  return !is_extreme<Op> && deposits >= 1 << 20;
+}
+
 template <class Execution, class Op, class Items, class Target, class MemorySpace>
 void reduce_on_device(const Execution& exec, const Op& op, const Items& items, const Target& cells,
                       [[maybe_unused]] Buffer<MemorySpace>& buffer) {
   using Value = typename Items::Value;
   const Teams<Execution> teams{exec};
   [[maybe_unused]] const bool fits = slots_fit<Op, Items>(teams, cells);
+  if constexpr (Items::pieces == 1 && !needs_lock<Value>) {
+    if (!bins_pay<Op>(items.count * items.components(), cells.count * cells.slots(), fits))
+      return launch_direct_atomics(teams, op, items, cells);
+  }
   std::uint32_t* locks = nullptr;
   if constexpr (needs_lock<Value>) {
     locks = filled(exec, buffer, locks_in_memory, std::uint32_t{0});

@@ -39,6 +39,23 @@ KOKKOS_FUNCTION void join_under_lock(const Op& op, T* cell, const T& value, std:
   }
 }
 
+// For a value that beats one that the cell has held, so that neither is a NaN. Floating numbers
+// have the order of their bits, which is reversed if the sign is set.
+template <class Team, class Op, class T, class Scope>
+KOKKOS_FORCEINLINE_FUNCTION void keep_extreme(T* cell, const T& value, Scope scope) {
+  using Signed = std::make_signed_t<Word<T>>;
+  if constexpr (std::is_integral_v<T>) {
+    Team::template extreme<Op::is_min>(reinterpret_cast<Integer<T>*>(cell),
+                                       static_cast<Integer<T>>(value), scope);
+  } else if (copy_bits<Signed>(value) >= 0) {
+    Team::template extreme<Op::is_min>(reinterpret_cast<Signed*>(cell), copy_bits<Signed>(value),
+                                       scope);
+  } else {
+    Team::template extreme<!Op::is_min>(reinterpret_cast<Word<T>*>(cell), copy_bits<Word<T>>(value),
+                                        scope);
+  }
+}
+
 // Only a type that needs a lock uses `lock`.
 template <class Team, class Op, class T, class Scope>
 KOKKOS_FORCEINLINE_FUNCTION void join_atomically([[maybe_unused]] const Op& op, T* cell,
@@ -51,11 +68,9 @@ KOKKOS_FORCEINLINE_FUNCTION void join_atomically([[maybe_unused]] const Op& op, 
     Team::add(cell, value, scope);
   } else if constexpr (is_sum<Op> && std::is_integral_v<T>) {
     Team::add(reinterpret_cast<Word<T>*>(cell), static_cast<Word<T>>(value), scope);
-  } else if constexpr (is_extreme<Op> && std::is_integral_v<T>) {
+  } else if constexpr (is_extreme<Op> && std::is_arithmetic_v<T>) {
     // Soon hardly a value wins, and a read costs less than an atomic.
-    if (Op::is_min ? value < peek(cell) : peek(cell) < value)
-      Team::template extreme<Op::is_min>(reinterpret_cast<Integer<T>*>(cell),
-                                         static_cast<Integer<T>>(value), scope);
+    if (Op::beats(value, peek(cell))) keep_extreme<Team, Op>(cell, value, scope);
   } else {
     auto* word = reinterpret_cast<Word<T>*>(cell);
     for (Word<T> old = peek(word);;) {

@@ -33,9 +33,6 @@ struct TeamBins {
   // A floating add in scratch memory is a loop, which crawls on a common key.
   static constexpr bool may_spread_common_keys =
       slots_fit && is_sum<Op> && std::is_floating_point_v<Value> && Items::fixed_components == 1;
-  // Soon hardly a value wins, so most items need no more than a look at their cell.
-  static constexpr bool looks_first =
-      !slots_fit && is_extreme<Op> && std::is_arithmetic_v<Value> && !needs_lock<Value>;
 
   Op op;
   Items items;
@@ -106,19 +103,6 @@ struct TeamBins {
       deposit(team, bins, share.run_slot, share.run);
   }
 
-  template <class Team, class Loaded, int count>
-  KOKKOS_FORCEINLINE_FUNCTION void drop_losers(Key (&keys)[count], const Loaded (&loaded)[count],
-                                               int component) const {
-    const auto none = static_cast<Key>(cells.count);
-    Value held[count];
-    for (int i = 0; i < count; ++i)
-      held[i] = Team::load_earlier_value(&cells(keys[i] < none ? keys[i] : 0, component));
-    for (int i = 0; i < count; ++i) {
-      const auto value = static_cast<Value>(loaded[i]);
-      if (!Op::beats(value, held[i])) keys[i] = none;
-    }
-  }
-
   // All lanes of a warp call this together, each for `count` items that lie `step` apart.
   template <int count, class Team>
   KOKKOS_FORCEINLINE_FUNCTION void join_items(const Team& team, const Bins& bins, Share& share,
@@ -144,7 +128,6 @@ struct TeamBins {
       }
     };
     if (count > 1 && !Team::has_runs(keys[0], keys[count - 1], share.lanes_per_item)) {
-      if constexpr (looks_first) drop_losers<Team>(keys, loaded, share.component);
       return for_each_deposit(
           [&](std::uint32_t slot, const Value& value) { deposit(team, bins, slot, value); });
     }

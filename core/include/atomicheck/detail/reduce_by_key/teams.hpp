@@ -48,14 +48,17 @@ struct PortableTeam {
     return count != 0;
   }
 
+  // True in at least one thread and in few, if it is in any. All threads call it.
+  KOKKOS_FUNCTION bool speaks_for_any(bool mine) const { return barrier_any(mine) && rank() == 0; }
+
   // Kokkos has no votes and no shuffles, so each thread is on its own.
   KOKKOS_FUNCTION static bool any_in_warp(bool mine) { return mine; }
   template <class Key>
   KOKKOS_FUNCTION static bool has_runs(Key key, Key next_key, int /*lanes_per_item*/) {
     return key == next_key;
   }
-  template <class Op, class T>
-  KOKKOS_FUNCTION static bool merge_runs(const Op& /*op*/, std::uint32_t /*slot*/, T& /*value*/,
+  template <class Op, class Key, class T>
+  KOKKOS_FUNCTION static bool merge_runs(const Op& /*op*/, Key /*slot*/, T& /*value*/,
                                          int /*lanes_per_item*/) {
     return true;
   }
@@ -115,6 +118,12 @@ struct Teams {
     Kokkos::parallel_for("atomicheck::reduce_by_key",
                          policy.set_scratch_size(0, Kokkos::PerTeam(scratch_bytes + 64)),
                          InPortableTeam<Kernel>{kernel, scratch_bytes});
+  }
+
+  // With portable_team_size threads on every device, and little scratch memory.
+  template <class Kernel>
+  void launch_small(int teams, int scratch_bytes, const Kernel& kernel) const {
+    launch(teams, scratch_bytes, kernel);
   }
 };
 
