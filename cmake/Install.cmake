@@ -9,7 +9,7 @@ string(APPEND from_programs_to_private /atomicheck)
 
 function(install_library)
   get_property(libraries GLOBAL PROPERTY atomicheck_reach_suite)
-  list(APPEND libraries core headers scatter)
+  list(APPEND libraries core headers reduce_by_key scatter)
   list(TRANSFORM libraries PREPEND atomicheck_)
   set_target_properties(${libraries} PROPERTIES EXCLUDE_FROM_ALL OFF)
   install(TARGETS ${libraries} EXPORT atomicheck DESTINATION ${private_folder})

@@ -31,8 +31,6 @@ function(add_folder folder)
   set(target atomicheck_${name})
   file(GLOB_RECURSE files CONFIGURE_DEPENDS atomicheck/${folder}/*.?pp)
   declare_part(${name} FILES ${files} USES ${arg_USES})
-  # Its target brings Kokkos, and so nvcc, which only the kernels that include it may have.
-  list(REMOVE_ITEM arg_USES reduce_by_key)
   list(TRANSFORM arg_USES PREPEND atomicheck_)
   if(arg_HEADERS_ONLY)
     add_library(${target} INTERFACE)

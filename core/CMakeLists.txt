@@ -41,16 +41,19 @@ if(ATOMICHECK_GATE_ONLY)
   return()
 endif()
 
+# The headers of reduce_by_key and Scatter. Only the targets that users link bring Kokkos.
 file(GLOB_RECURSE files CONFIGURE_DEPENDS
   include/atomicheck/reduce_by_key.hpp include/atomicheck/scatter.hpp include/atomicheck/detail/*.hpp)
-declare_part(reduce_by_key FILES ${files})
+declare_part(sums FILES ${files})
+add_library(atomicheck_sums INTERFACE)
+set_target_properties(atomicheck_sums PROPERTIES EXPORT_NAME detail_sums)
+target_include_directories(atomicheck_sums INTERFACE
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 foreach(name reduce_by_key scatter)
   add_library(atomicheck_${name} INTERFACE)
   add_library(atomicheck::${name} ALIAS atomicheck_${name})
   set_target_properties(atomicheck_${name} PROPERTIES EXPORT_NAME ${name})
-  target_include_directories(atomicheck_${name} INTERFACE
-    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-  target_link_libraries(atomicheck_${name} INTERFACE $<BUILD_INTERFACE:Kokkos::kokkos>)
+  target_link_libraries(atomicheck_${name} INTERFACE atomicheck_sums $<BUILD_INTERFACE:Kokkos::kokkos>)
 endforeach()
 
 add_folder(backend USES hardware results HEADERS_ONLY)
@@ -58,7 +61,7 @@ add_folder(subject USES backend ${quick})
 add_folder(engine USES subject LIBRARIES Threads::Threads)
 add_folder(checks/calls USES engine ${quick})
 add_folder(checks/call_sites USES engine ${quick})
-add_folder(checks/containers USES engine reduce_by_key ${quick})
+add_folder(checks/containers USES engine sums ${quick})
 add_folder(checks/patterns USES containers HEADERS_ONLY)
 add_folder(checks/codegen USES engine isa OPTIONS -O0)
 
@@ -88,5 +91,5 @@ add_folder(runner USES engine cli reproducer ${quick} ${fmt} ${atomicheck_json})
 # Its sources are compiled for each program, with that program's flags, by AddChecks.cmake.
 add_folder(suite USES runner calls call_sites containers patterns HEADERS_ONLY)
 if(ATOMICHECK_BENCHMARKS)
-  add_folder(bench USES runner reduce_by_key ${quick} ${fmt} ${atomicheck_json} benchmark::benchmark)
+  add_folder(bench USES runner sums ${quick} ${fmt} ${atomicheck_json} benchmark::benchmark)
 endif()

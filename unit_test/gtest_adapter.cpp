@@ -12,6 +12,7 @@
 #include "atomicheck/cli/program.hpp"
 #include "atomicheck/runner/run_program.hpp"
 #include "atomicheck/runner/session.hpp"
+#include "atomicheck/support/arguments.hpp"
 #include "atomicheck/support/input_error.hpp"
 #include "unit_test/gtest_report.hpp"
 
@@ -89,10 +90,9 @@ void ignore_selection_by_environment() {
 void start_google_test(Options options, const GoogleTestReport& report) {
   ignore_selection_by_environment();
   if (!report.flag().empty()) options.gtest_flags.push_back(report.flag());
-  std::vector<char*> arguments{options.program.data()};
-  for (std::string& flag : options.gtest_flags) arguments.push_back(flag.data());
-  int count = static_cast<int>(arguments.size());
-  arguments.push_back(nullptr);
+  options.gtest_flags.insert(options.gtest_flags.begin(), options.program);
+  std::vector<char*> arguments = argv_of(options.gtest_flags);
+  int count = static_cast<int>(options.gtest_flags.size());
   testing::InitGoogleTest(&count, arguments.data());
   if (count > 1) throw InputError(fmt::format("GoogleTest does not accept '{}'", arguments[1]));
 }

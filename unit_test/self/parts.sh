@@ -19,6 +19,9 @@ echo '#include "atomicheck/model/absent.hpp"' >>"$work/gate/main.cpp"
 exits_with 1 "${check[@]}"
 says 'model may not use engine' 'scan may not use gate' 'absent.hpp, which is no file'
 
+# With CUDA, whatever links Kokkos goes through nvcc, which cannot compile the libraries of core.
+! grep -E 'KOKKOS_DEPENDENCE.* -o core/CMakeFiles/' "$build/compile_commands.json" >log || fail "a library links Kokkos"
+
 # A build without benchmarks has no such part.
 diff <(grep -v '^  bench ' "$build/parts.mermaid") <(grep -- '^  [a-z_]* --> ' "$source/docs/architecture.md" | grep -v '^  bench ') ||
   fail "the picture in docs/architecture.md differs from the build's parts"

@@ -14,6 +14,8 @@
 #include <stdexcept>
 #include <thread>
 
+#include "atomicheck/support/arguments.hpp"
+
 namespace atomicheck::testing {
 
 Folder::Folder() {
@@ -40,9 +42,7 @@ std::string Folder::read(const std::string& name) const {
 
 Running::Running(std::vector<std::string> command) {
   command.insert(command.begin(), "env");
-  std::vector<char*> arguments(command.size() + 1);
-  std::transform(command.begin(), command.end(), arguments.begin(),
-                 [](std::string& word) { return word.data(); });
+  const std::vector<char*> arguments = detail::argv_of(command);
   posix_spawn_file_actions_t files{};
   posix_spawn_file_actions_init(&files);
   posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, (folder_ / "output").c_str(),

@@ -19,6 +19,7 @@
 #include "atomicheck/results/report.hpp"
 #include "atomicheck/runner/interrupt.hpp"
 #include "atomicheck/runner/output_file.hpp"
+#include "atomicheck/support/arguments.hpp"
 #include "atomicheck/support/files.hpp"
 #include "atomicheck/support/input_error.hpp"
 #include "atomicheck/support/own_files.hpp"
@@ -106,9 +107,7 @@ void start_google_benchmark(const BenchOptions& options) {
   words.insert(words.end(), options.benchmark_flags.begin(), options.benchmark_flags.end());
   // It overlooks a failed write, so the file is written here, from what it reports.
   words.emplace_back("--benchmark_out=/dev/null");
-  std::vector<char*> arguments(words.size() + 1);
-  std::transform(words.begin(), words.end(), arguments.begin(),
-                 [](std::string& word) { return word.data(); });
+  std::vector<char*> arguments = argv_of(words);
   int count = static_cast<int>(words.size());
   benchmark::Initialize(&count, arguments.data(), [] {
     throw InputError("Google Benchmark refuses the value of one of its flags");

@@ -9,6 +9,7 @@
 #include <fstream>
 
 #include "atomicheck/engine/space/cores.hpp"
+#include "atomicheck/support/arguments.hpp"
 
 namespace atomicheck::detail {
 
@@ -36,9 +37,7 @@ void start_anew(const std::string& program, std::vector<std::string> command) {
   if (command.empty()) return;
   const cpu_set_t cores = allowed_cores();
   sched_setaffinity(0, sizeof cores, &cores);
-  std::vector<char*> words(command.size() + 1);
-  for (std::size_t index = 0; index < command.size(); ++index) words[index] = command[index].data();
-  execvp(program.c_str(), words.data());
+  execvp(program.c_str(), argv_of(command).data());
 }
 
 }  // namespace atomicheck::detail

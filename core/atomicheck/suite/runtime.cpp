@@ -10,6 +10,7 @@
 #include "atomicheck/backend/trusted.hpp"
 #include "atomicheck/engine/effort.hpp"
 #include "atomicheck/engine/space/cores.hpp"
+#include "atomicheck/support/arguments.hpp"
 #include "atomicheck/support/input_error.hpp"
 
 namespace atomicheck::detail {
@@ -40,9 +41,7 @@ void start_kokkos(std::vector<std::string> flags, Environment& environment) {
   if (needs_count)
     setenv("KOKKOS_NUM_THREADS", std::to_string(std::min(usable_cores(), most_threads)).c_str(), 0);
   flags.insert(flags.begin(), "atomicheck");
-  std::vector<char*> arguments(flags.size() + 1);
-  std::transform(flags.begin(), flags.end(), arguments.begin(),
-                 [](std::string& flag) { return flag.data(); });
+  std::vector<char*> arguments = argv_of(flags);
   int count = static_cast<int>(flags.size());
   const bool was_running = Kokkos::is_initialized();
   if (!was_running) Kokkos::initialize(count, arguments.data());

@@ -12,6 +12,7 @@
 #include <cstring>
 #include <utility>
 
+#include "atomicheck/support/arguments.hpp"
 #include "atomicheck/support/input_error.hpp"
 #include "atomicheck/support/text.hpp"
 
@@ -68,11 +69,8 @@ int start(const std::string& path, const Command& command, const std::filesystem
   posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
   posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   if (!folder.empty()) posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
-  std::vector<char*> words;
-  for (const std::string& word : command) words.push_back(const_cast<char*>(word.c_str()));
-  words.push_back(nullptr);
   const int error =
-      posix_spawn(&started.pid, path.c_str(), &actions, nullptr, words.data(), environ);
+      posix_spawn(&started.pid, path.c_str(), &actions, nullptr, argv_of(command).data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   close(ends[1]);
   if (error != 0) started.pid = 0;

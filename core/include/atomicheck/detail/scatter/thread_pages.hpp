@@ -66,7 +66,8 @@ class ThreadPages {
   ThreadPages(Index slots, int threads)
       : threads_(threads), has_copies_(threads <= 2 || slots * sizeof(Total) <= most_copy_bytes) {
     while ((slots - 1) >> shift_ >= (has_copies_ ? 1 : Table::most_pages)) ++shift_;
-    while (1 << directory_bits_ < 4 * threads) ++directory_bits_;
+    int places = 64;
+    for (; places < 4 * threads; places *= 2) --hash_shift_;
     // The gap after a copy keeps the prefetcher of one thread out of the next one's.
     const Index page_size = (has_copies_ ? (slots / 512 + 2) * 512 : Index{1} << shift_) + overhang;
     page_count_ = keyed::divide_up(slots, Index{1} << shift_);
@@ -75,8 +76,8 @@ class ThreadPages {
     quota_ = std::min(quota, page_count_) * page_size;
     // The last table stays empty, for threads that come too late to get one.
     tables_ = decltype(tables_)("atomicheck::Scatter::tables", threads + 1);
-    directory_ = decltype(directory_)("atomicheck::Scatter::threads", (1 << directory_bits_) + 1);
-    directory_(1 << directory_bits_).own.table = &tables_(threads);
+    directory_ = decltype(directory_)("atomicheck::Scatter::threads", places + 1);
+    directory_(places).own.table = &tables_(threads);
     taken_ = decltype(taken_)("atomicheck::Scatter::taken");
     pages_ = decltype(pages_)(
         Kokkos::view_alloc(Kokkos::WithoutInitializing, "atomicheck::Scatter::pages"),
@@ -144,7 +145,7 @@ class ThreadPages {
   };
 
   std::size_t place_of(std::uint64_t thread) const {
-    return thread * 0x9e3779b97f4a7c15 >> (64 - directory_bits_);
+    return thread * 0x9e3779b97f4a7c15 >> hash_shift_;
   }
 
   void empty(int thread) const {
@@ -176,7 +177,7 @@ class ThreadPages {
   int threads_ = 0;
   bool has_copies_ = false;
   int shift_ = least_shift;
-  int directory_bits_ = 6;
+  int hash_shift_ = 58;
   Index page_count_ = 0;
   Index quota_ = 0;
   Kokkos::View<Table*, Kokkos::HostSpace> tables_;
