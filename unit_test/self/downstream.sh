@@ -27,6 +27,7 @@ if [ "$way" = archive ]; then
   grep -qF -- -ffast-math checks.json || fail "the results do not record the project's flags"
   out/own_kernel >log || grep -q '^NO VERDICT.*threads met' log || fail "own_kernel failed"
   exits_with 0 out/own_reduction
+  exits_with 0 out/own_scatter
   if [ -e out/application ]; then
     "$source/unit_test/self/race_example.sh" out/application
     "$source/unit_test/self/race_builds.sh" "$work/moved here" "${@:3}"
@@ -42,5 +43,5 @@ else
   [ ! -e out/_deps/atomicheck-build/unit_test ] || fail "the programs were configured unasked"
   grep -qx 'CMAKE_CXX_FLAGS:STRING=' out/CMakeCache.txt || fail "the project's flags were changed"
 fi
-ctest --test-dir out --show-only | grep -qx 'Total Tests: 4' || fail "the project has tests that it did not ask for"
+ctest --test-dir out --show-only | grep -qx 'Total Tests: 5' || fail "the project has tests that it did not ask for"
 passes out/own_types
