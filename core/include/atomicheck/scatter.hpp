@@ -28,11 +28,7 @@ class Base {
   void contribute(const execution_space& exec) const { bins_.contribute(exec); }
 
   // The same after all earlier work, and waits for it.
-  void contribute() const {
-    Kokkos::fence("atomicheck::Scatter: before its contribution");
-    contribute(execution_space());
-    Kokkos::fence("atomicheck::Scatter: after its contribution");
-  }
+  void contribute() const { contribute_between_fences(execution_space()); }
 
   // The memory that it holds beside the cells.
   std::size_t bytes() const { return bins_.bytes(); }
@@ -57,9 +53,15 @@ class Base {
     return same;
   }
 
-  void replace(const Cells& cells, const Sum& sum) {
-    contribute();
-    bins_ = CellBins(numbers_of<Cells, typename Sum::Scalar>(cells), sum);
+  void contribute_between_fences(const execution_space& exec) const {
+    Kokkos::fence("atomicheck::Scatter: before its contribution");
+    contribute(exec);
+    Kokkos::fence("atomicheck::Scatter: after its contribution");
+  }
+
+  void replace(const Cells& cells, const Sum& sum, const execution_space& exec) {
+    contribute_between_fences(exec);
+    bins_ = CellBins(exec, numbers_of<Cells, typename Sum::Scalar>(cells), sum);
     cells_ = cells;
   }
 
@@ -70,18 +72,20 @@ class Base {
 }  // namespace detail::scatter
 
 // Like a View, it is copied into kernels, its copies share their memory, and it must go before
-// Kokkos::finalize.
+// Kokkos::finalize. Its bins are on the device of `exec`.
 template <class View>
 class Scatter
     : public detail::scatter::Base<View,
                                    detail::scatter::PlainSum<detail::scatter::NumberOf<View>>> {
  public:
   Scatter() = default;
-  explicit Scatter(const View& cells) { attach(cells); }
+  explicit Scatter(const View& cells, const typename View::execution_space& exec = {}) {
+    attach(cells, exec);
+  }
 
   // Contributes to the present cells, and turns to these. It costs nothing if they are the same.
-  void attach(const View& cells) {
-    if (!this->has_cells(cells)) this->replace(cells, {});
+  void attach(const View& cells, const typename View::execution_space& exec = {}) {
+    if (!this->has_cells(cells)) this->replace(cells, {}, exec);
   }
 };
 
@@ -97,11 +101,15 @@ class ReproducibleScatter
 
  public:
   ReproducibleScatter() = default;
-  ReproducibleScatter(const View& cells, double bound) { attach(cells, bound); }
+  ReproducibleScatter(const View& cells, double bound,
+                      const typename View::execution_space& exec = {}) {
+    attach(cells, bound, exec);
+  }
 
-  void attach(const View& cells, double bound) {
+  void attach(const View& cells, double bound, const typename View::execution_space& exec = {}) {
     const detail::scatter::FixedPointSum<detail::scatter::NumberOf<View>> sum(bound);
-    if (!this->has_cells(cells) || sum.unit != this->bins_.sum().unit) this->replace(cells, sum);
+    if (!this->has_cells(cells) || sum.unit != this->bins_.sum().unit)
+      this->replace(cells, sum, exec);
   }
 };
 

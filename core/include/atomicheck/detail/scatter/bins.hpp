@@ -81,16 +81,18 @@ class Bins {
 
   Bins() = default;
 
-  Bins(const Numbers<Scalar>& cells, const Sum& sum) : cells_(cells), sum_(sum) {
+  // Without `exec`, Kokkos would allocate on the default device.
+  Bins(const Execution& exec, const Numbers<Scalar>& cells, const Sum& sum)
+      : cells_(cells), sum_(sum) {
     const Index slots = cells.slots();
     if constexpr (Sum::is_exact) {
-      shared_ = decltype(shared_)("atomicheck::Scatter::bins", 2 * slots);
+      shared_ = decltype(shared_)(Kokkos::view_alloc(exec, "atomicheck::Scatter::bins"), 2 * slots);
       sum_.bins = shared_.data();
       sum_.upper_bins = shared_.data() + slots;
-      events_ = decltype(events_)("atomicheck::Scatter::events");
+      events_ = decltype(events_)(Kokkos::view_alloc(exec, "atomicheck::Scatter::events"));
       sum_.events = events_.data();
     } else if (cells.width != 0) {
-      shared_ = decltype(shared_)("atomicheck::Scatter::bins", slots);
+      shared_ = decltype(shared_)(Kokkos::view_alloc(exec, "atomicheck::Scatter::bins"), slots);
       sum_.bins = shared_.data();
     } else {
       sum_.bins = cells.data;
