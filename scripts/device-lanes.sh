@@ -70,8 +70,8 @@ lane_hip() {
     in_unstable "hipcc ${build_packages[*]}" "$root/run" lane hip "${program_arguments[@]}"
   else
     check_device_lane -DCMAKE_CXX_COMPILER=hipcc "-DATOMICHECK_CODEGEN_ARCHITECTURES=$targets"
-    hipcc -std=c++20 -O2 -Wall -Wextra -Werror --offload-arch=gfx942 "$root/scripts/rocjitsu-faults.hip" \
-      -o "$build/bin/rocjitsu-faults"
+    hipcc -std=c++20 -O2 -Wall -Wextra -Werror --offload-arch=gfx942 --offload-arch=gfx1100 \
+      "$root/scripts/rocjitsu-faults.hip" -o "$build/bin/rocjitsu-faults"
   fi
 }
 

@@ -1,16 +1,19 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 // Shows the faults of AMD's emulator rocjitsu without Kokkos, and exits with 1 if any is there.
-//   hipcc -std=c++20 -O2 --offload-arch=gfx942 rocjitsu-faults.hip
+//   hipcc -std=c++20 -O2 --offload-arch=gfx942 --offload-arch=gfx1100 rocjitsu-faults.hip
+// It is not for hardware, which ends a program at a misaligned or null address.
 
 #include <hip/hip_fp16.h>
 #include <hip/hip_runtime.h>
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <set>
+#include <thread>
 
 namespace {
 
@@ -121,9 +124,13 @@ bool queues_share_private_memory() {
 
 bool packed_add_misreads_scalar_registers() {
   const float2 sum = on_device(float2(1, 2), float2(10, 20), [] __device__(float2 a, float2 b) {
+#ifdef __gfx942__
     asm("v_pk_add_f32 %0, %0, %1"
         : "+v"(reinterpret_cast<double&>(a))
         : "s"(reinterpret_cast<double&>(b)));
+#else
+    a += b;
+#endif
     return a;
   });
   return sum != float2(11, 22);
@@ -170,6 +177,65 @@ bool integer_clamp_is_ignored() {
          });
 }
 
+// Kokkos numbers the threads of a block by y.
+bool thread_index_y_is_lost() {
+  constexpr int threads = 4;
+  int* seen = pinned<int>(threads);
+  kernel<<<1, dim3(1, threads)>>>([=] __device__ { seen[threadIdx.y] = 1; });
+  require(hipDeviceSynchronize());
+  return std::count(seen, seen + threads, 1) != threads;
+}
+
+// Each of two blocks stores to its own word and loads the other's, with no fence. They often run
+// at once, so that both see 1, and yet never both see 0.
+bool stores_are_never_delayed() {
+  constexpr int rounds = 20000;
+  struct Round {
+    int arrived, words[2], seen[2];
+  };
+  Round* all = pinned<Round>(rounds);
+  run(2, [=] __device__ {
+    for (volatile Round* round = all; round != all + rounds; ++round) {
+      atomicAdd(const_cast<int*>(&round->arrived), 1);
+      for (int look = 0; look < 1000 && round->arrived < 2; ++look) continue;
+      round->words[blockIdx.x] = 1;
+      round->seen[blockIdx.x] = round->words[1 - blockIdx.x];
+    }
+  });
+  const auto both_saw = [&](int value) {
+    return std::count_if(all, all + rounds, [&](const Round& round) {
+      return round.seen[0] == value && round.seen[1] == value;
+    });
+  };
+  return both_saw(1) > 100 && both_saw(0) == 0;
+}
+
+bool atomic_raises_no_error(void* cell) {
+  start(1, [=] __device__ { atomicAdd(static_cast<unsigned long long*>(cell), 1ULL); });
+  return hipDeviceSynchronize() == hipSuccess;
+}
+
+bool misaligned_atomic_works() { return atomic_raises_no_error(pinned<int>(3) + 1); }
+bool null_address_works() { return atomic_raises_no_error(nullptr); }
+
+// Nothing runs after this fault, so it comes last.
+bool waiting_for_a_stream_hangs() {
+  hipStream_t stream = nullptr;
+  require(hipStreamCreate(&stream));
+  int* count = pinned<int>();
+  const auto count_up = [=] __device__ {
+    for (int add = 0; add < 100000; ++add) atomicAdd(count, 1);
+  };
+  start(1, count_up, stream);
+  start(1, count_up);  // the null stream waits for the other
+  // The count stands still for good once the emulator has seen the second launch.
+  for (int last = -1, now = 0; now != last; now = std::atomic_ref(*count).load()) {
+    last = now;
+    std::this_thread::sleep_for(std::chrono::seconds(2));
+  }
+  return hipStreamQuery(stream) == hipErrorNotReady;
+}
+
 }  // namespace
 
 int main() {
@@ -185,12 +251,18 @@ int main() {
                 {"rocjitsu-adds-halves-as-a-float", packed_half_add_is_a_floats},
                 {"rocjitsu-overwrites-v0", shared_atomic_overwrites_v0},
                 {"rocjitsu-swaps-ds-cmpst", shared_compare_exchange_swaps_operands},
-                {"rocjitsu-ignores-clamp", integer_clamp_is_ignored}};
+                {"rocjitsu-ignores-clamp", integer_clamp_is_ignored},
+                {"rocjitsu-loses-thread-index-y", thread_index_y_is_lost},
+                {"rocjitsu-never-delays-a-store", stores_are_never_delayed},
+                {"rocjitsu-allows-misalignment", misaligned_atomic_works},
+                {"rocjitsu-allows-null", null_address_works},
+                {"rocjitsu-hangs-between-streams", waiting_for_a_stream_hangs}};
   bool any = false;
   for (const auto& fault : faults) {
     const bool shows = fault.shows();
     std::printf("%-32s %s\n", fault.id, shows ? "SHOWS" : "does not show");
     any |= shows;
   }
-  return any ? 1 : 0;
+  std::fflush(stdout);
+  std::_Exit(any ? 1 : 0);  // the runtime would wait for a stream that hangs
 }
