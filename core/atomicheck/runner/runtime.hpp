@@ -24,8 +24,7 @@ void stop_kokkos();
 // The seconds that a check on this backend needs, whatever its tier.
 double least_timeout();
 
-// How many times longer than on a slow processor a small fixed kernel takes, and at least 1.
-// Kokkos must be running.
+// The factor by which the default timeout grows on this device, at least 1. Kokkos must be running.
 double measure_slowdown();
 
 // The same as data, so that a program which runs no kernel need not link Kokkos.

@@ -7,21 +7,12 @@
 #include <cstdlib>
 
 #include "atomicheck/backend/describe_backend.hpp"
-#include "atomicheck/backend/trusted.hpp"
-#include "atomicheck/engine/effort.hpp"
 #include "atomicheck/engine/space/cores.hpp"
+#include "atomicheck/engine/space/slowdown.hpp"
 #include "atomicheck/support/arguments.hpp"
 #include "atomicheck/support/input_error.hpp"
 
 namespace atomicheck::detail {
-
-struct LoadRepeatedly {
-  const std::uint32_t* word;
-
-  KOKKOS_FUNCTION void operator()(int /*index*/) const {
-    for (int load = 0; load < 64; ++load) trusted::load(word);
-  }
-};
 
 Environment describe_build() {
   Environment environment = describe_configuration();
@@ -56,18 +47,11 @@ void start_kokkos(std::vector<std::string> flags, Environment& environment) {
 
 double least_timeout() { return DeviceBackend::least_timeout; }
 
+// A GPU's longest round lasts about 100 launches of the fixed kernel. This makes the default
+// timeout last 1,000 of them, and so keeps the wait for a real hang short.
 double measure_slowdown() {
-  constexpr Seconds on_a_slow_processor{0.001};
-  const Kokkos::View<std::uint32_t> word("atomicheck::word");
-  // The first launch also loads the kernel, and any may be interrupted.
-  Seconds fastest = Seconds::max();
-  for (int launch = 0; launch < 3; ++launch) {
-    const auto start = Clock::now();
-    Kokkos::parallel_for("atomicheck::slowdown", 4096, LoadRepeatedly{word.data()});
-    Kokkos::fence();
-    fastest = std::min<Seconds>(fastest, Clock::now() - start);
-  }
-  return std::max(fastest / on_a_slow_processor, 1.0);
+  const double slowdown = slowdown_of<Kokkos::DefaultExecutionSpace>();
+  return DeviceBackend::is_gpu ? std::max(slowdown / 10, 1.0) : slowdown;
 }
 
 void stop_kokkos() {

@@ -5,6 +5,7 @@
 #include <functional>
 #include <iosfwd>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,8 +23,9 @@ struct KernelOptions {
   // Says whether the outputs hold a right result. Collisions need it if that depends on the order.
   std::function<bool()> predicate = nullptr;
   KernelMethod method = KernelMethod::automatic;
-  // A kernel that needs longer is stopped, and gets no pass.
-  double budget_seconds = 30;
+  // A kernel that needs longer is stopped, and gets no pass. The default is 30, and for collisions
+  // it grows with the slowdown of the device.
+  std::optional<double> budget_seconds = std::nullopt;
   // The kernel is meant to be right at every team size, as Kokkos::AUTO says too.
   bool any_team_size = false;
   std::uint64_t seed = 1;

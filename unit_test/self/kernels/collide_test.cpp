@@ -156,6 +156,21 @@ TEST(Collisions, RunNoHostKernelThatWaitsOrThrows) {
   EXPECT_THAT(check_on_host({}, 10, throws, a), HasNoVerdict("it crashed or threw"));
 }
 
+TEST(Collisions, ScaleOnlyTheDefaultBudgetByTheSlowdown) {
+  using Host = Kokkos::DefaultHostExecutionSpace;
+  const Body endless = [](int) {
+    while (true) std::this_thread::yield();
+  };
+  const detail::IndexLaunches launches(Kokkos::RangePolicy<Host>(0, 1), endless);
+  detail::PreparedKernel kernel = detail::prepare_space<Host>();
+  kernel.iterations = 1;
+  kernel.launches = &launches;
+  kernel.measure_slowdown = [] { return 0.03; };  // below 1, so that the test is short
+  EXPECT_THAT(detail::check_prepared({}, kernel), HasNoVerdict("the budget of 1 s"));
+  EXPECT_THAT(detail::check_prepared({.budget_seconds = 0.2}, kernel),
+              HasNoVerdict("the budget of 0.2 s"));
+}
+
 TEST(Collisions, FindAWriteOutsideTheViewAndTellOfTheExactMethod) {
   const HostInts a("a", 10);
   const std::vector<int> input(11, 1);

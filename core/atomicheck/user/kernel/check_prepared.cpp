@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include <chrono>
+#include <cmath>
 #include <stdexcept>
 
 #include "atomicheck/user/kernel/findings.hpp"
@@ -30,6 +31,14 @@ std::string obstacle_to(KernelMethod method, const PreparedKernel& kernel) {
   return {};
 }
 
+double budget_of(const KernelOptions& options, const PreparedKernel& kernel) {
+  constexpr double default_seconds = 30;
+  if (options.budget_seconds) return *options.budget_seconds;
+  return kernel.measure_slowdown == nullptr
+             ? default_seconds
+             : std::ceil(default_seconds * kernel.measure_slowdown());
+}
+
 void examine(const KernelOptions& options, const PreparedKernel& kernel, KernelFindings& findings) {
   const bool is_exact = options.method == KernelMethod::automatic
                             ? kernel.run_isolated != nullptr
@@ -53,7 +62,7 @@ void examine(const KernelOptions& options, const PreparedKernel& kernel, KernelF
   std::vector<Output> outputs = kernel.outputs;
   outputs.insert(outputs.end(), held.unlisted.begin(), held.unlisted.end());
   const Originals originals(kernel, outputs);
-  const KernelCheck check{options, kernel, originals, findings};
+  const KernelCheck check{options, kernel, originals, findings, budget_of(options, kernel)};
   is_exact ? check_exactly(check) : collide(check);
 }
 
@@ -102,7 +111,7 @@ void fill_report(const KernelOptions& options, const PreparedKernel& kernel,
 }  // namespace
 
 KernelReport check_prepared(const KernelOptions& options, const PreparedKernel& kernel) {
-  if (!(options.budget_seconds > 0))
+  if (options.budget_seconds && !(*options.budget_seconds > 0))
     throw std::invalid_argument("atomicheck: budget_seconds must be positive");
   if (options.name.empty()) throw std::invalid_argument("atomicheck: give the kernel a name");
   const auto start = std::chrono::steady_clock::now();

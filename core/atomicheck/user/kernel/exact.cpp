@@ -72,7 +72,7 @@ class ExactCheck {
   }
 
  private:
-  double seconds_left() const { return (1 - check_.spent()) * check_.options.budget_seconds; }
+  double seconds_left() const { return (1 - check_.spent()) * check_.budget_seconds; }
 
   void note_hottest(const race::IsolatedResult& checked) const {
     std::vector<UpdatedCell> cells;

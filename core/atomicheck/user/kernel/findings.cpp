@@ -10,12 +10,12 @@ namespace atomicheck::detail {
 
 double KernelCheck::spent() const {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() /
-         options.budget_seconds;
+         budget_seconds;
 }
 
 std::string KernelCheck::out_of_time() const {
   return fmt::format("the budget of {} s did not cover the whole kernel: raise budget_seconds",
-                     options.budget_seconds);
+                     budget_seconds);
 }
 
 void KernelCheck::note_variations(const OrderVariations& seen) const {

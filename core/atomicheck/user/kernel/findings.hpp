@@ -50,6 +50,7 @@ struct KernelCheck {
   const PreparedKernel& kernel;
   const Originals& originals;
   KernelFindings& findings;
+  double budget_seconds;
 
   std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
 

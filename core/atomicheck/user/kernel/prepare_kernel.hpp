@@ -7,6 +7,7 @@
 
 #include "atomicheck/backend/backend.hpp"
 #include "atomicheck/backend/describe_backend.hpp"
+#include "atomicheck/engine/space/slowdown.hpp"
 #include "atomicheck/user/kernel/index_launches.hpp"
 #include "atomicheck/user/kernel/patterns.hpp"
 #include "atomicheck/user/kernel/team_launches.hpp"
@@ -206,6 +207,7 @@ KernelReport prepare_and_check(const KernelOptions& options, const Policy& polic
     if constexpr (Given::pattern == LaunchPattern::loop) {
       auto launches = launches_of(options, policy, given.functor);
       kernel.launches = &launches;
+      kernel.measure_slowdown = slowdown_of<typename Policy::execution_space>;
       kernel.functor = bytes_of_object(launches.functor);
       return check_prepared(options, kernel);
     } else {

@@ -87,6 +87,7 @@ struct PreparedKernel {
   std::function<void()> launch;
   // Without it, for a parallel_for.
   const Launches* launches = nullptr;
+  double (*measure_slowdown)() = nullptr;
 
   std::shared_ptr<std::byte> (*allocate)(std::size_t size) = nullptr;
   void (*upload)(std::byte* to, const std::byte* from, std::size_t size) = nullptr;

@@ -145,7 +145,7 @@ void limit_time(double seconds) {
   leave_out(foreign, reinterpret_cast<std::uintptr_t>(memory), 8 * team_memory.size());
 
   const std::uint64_t before = checksum_of(foreign);
-  limit_time(check.options.budget_seconds / 2);
+  limit_time(check.budget_seconds / 2);
   for (const bool reversed : {false, true}) {
     std::memcpy(copy, as_found.data(), as_found.size());
     for (const ImageLayout::Block& block : layout.blocks()) {

@@ -2,8 +2,10 @@
 # All faults share one program. Each is confined, by its place or by a condition, so that only the
 # checks which faults.cpp names after it can see it.
 add_planted_program(atomicheck-planted-containers containers faults.cpp)
-# No fault here needs an optimiser.
-target_compile_options(atomicheck-planted-containers_kernels PRIVATE -O0)
+# No fault here needs an optimiser. An emulator does, since its timeout follows an optimised kernel.
+if(NOT Kokkos_ENABLE_HIP)
+  target_compile_options(atomicheck-planted-containers_kernels PRIVATE -O0)
+endif()
 
 function(plant header regex replacement)
   plant_in_header(atomicheck-planted-containers_kernels ${header} "${regex}" "${replacement}")
