@@ -57,6 +57,11 @@ inline constexpr Seconds retry_time{120};
 // race there also goes on until so many rounds in a row have brought no evidence.
 inline constexpr int gpu_rounds_without_evidence = 100;
 
+// The lanes of a warp hit every window of a call that they all make. That of a load or a store, or
+// of a tear, takes another warp, and is far shorter than the control's. So on a GPU those races
+// also make as many calls as this rate gives in their time, which one slow launch could use up.
+inline constexpr double least_gpu_calls_per_second = 1e7;
+
 // Kinds of check that need more or less than a plain race does.
 enum class Workload : std::uint8_t {
   one_of_many,  // one call under one of many conditions

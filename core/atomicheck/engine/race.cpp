@@ -46,6 +46,11 @@ class Race {
     return outcome_;
   }
 
+  bool has_made_too_few_calls(Seconds race_time) const {
+    return target_.space->is_gpu() && needs_another_warp_ &&
+           static_cast<double>(calls_) < least_gpu_calls_per_second * race_time.count();
+  }
+
   Result result(const Rounds& rounds) const {
     const bool two_sides = target_.launcher.has_two_sides();
     Result result = rounds.result(
@@ -112,6 +117,8 @@ class Race {
     const Seconds took = now_() - start;
     const std::uint64_t calls = script.calls();
     calls_ += calls;
+    needs_another_warp_ =
+        call_.op == Op::load || call_.op == Op::store || script.oracle == Oracle::written;
     if (took > Seconds::zero()) {
       best_rate_ = std::max(best_rate_, static_cast<double>(calls) / took.count());
     }
@@ -159,6 +166,7 @@ class Race {
   Random& random_;
   RoundOutcome outcome_;  // of this visit
   std::uint64_t calls_ = 0;
+  bool needs_another_warp_ = false;
   int most_threads_ = 0;
   int most_multiprocessors_ = 0;
   int placement_ = 0;
@@ -184,8 +192,14 @@ Result run_trials(const Target& target, Call call, std::vector<Trial> trials, co
   const auto run_round = [&](const Round& round) {
     return race.visit(trials[round.seeks_evidence ? 0 : round.index % trials.size()], visit);
   };
-  return race.result(
-      run_until_evidence(*target.space, effort, run_round, static_cast<int>(trials.size())));
+  Rounds rounds =
+      run_until_evidence(*target.space, effort, run_round, static_cast<int>(trials.size()));
+  while (rounds.has_evidence() && !rounds.total.failure &&
+         race.has_made_too_few_calls(effort.race_time)) {
+    rounds.total.failure = race.visit(trials.front(), visit).failure;
+    effort.report_progress();
+  }
+  return race.result(rounds);
 }
 
 Check race_check(const Target& target, std::string family, const ApiCall& api_call,

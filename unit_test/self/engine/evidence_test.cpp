@@ -96,7 +96,7 @@ struct Threads {
 class RaceEvidence : public ::testing::Test {
  protected:
   static Result race(Space::Agents agents, const Threads& behaviour, bool in_one_team = false,
-                     int lanes = 32) {
+                     int lanes = 32, Call tested = fetch_add_call) {
     FakeSpace space(agents);
     space.lanes = lanes;
     space.multiprocessors = behaviour.multiprocessor_count;
@@ -105,9 +105,11 @@ class RaceEvidence : public ::testing::Test {
     target.space = &space;
     target.launcher.run = launch;
     Random random(1);
-    const Trial trial{
-        [](const RaceShape& shape) { return plan_linearizability(shape, Rivals::same_call); }, 0};
-    return run_trials(in_one_team ? target.in_one_team() : target, fetch_add_call, {trial},
+    const auto plan_adds = [](RaceShape shape) {
+      shape.call = fetch_add_call;  // which is all that the fake launcher can do
+      return plan_linearizability(shape, Rivals::same_call);
+    };
+    return run_trials(in_one_team ? target.in_one_team() : target, tested, {{plan_adds, 0}},
                       timed_release, random);
   }
 
@@ -158,6 +160,17 @@ TEST_F(RaceEvidence, OnADeviceItMustSpanSeveralWarpsAndMultiprocessors) {
   EXPECT_EQ(on_one.outcome, Outcome::inconclusive);
   EXPECT_THAT(on_one.message, ::testing::HasSubstr("several multiprocessors"));
   EXPECT_EQ(race(device, {.multiprocessors = 0b100}, true).outcome, Outcome::pass);
+}
+
+TEST_F(RaceEvidence, OnASlowGpuALoadGoesOnAfterItHasItsEvidence) {
+  const auto calls = [](Space::Agents agents, Call tested) {
+    const Result result = race(agents, {}, false, 32, tested);
+    EXPECT_EQ(result.outcome, Outcome::pass);
+    return result.evidence.at("calls");
+  };
+  EXPECT_GE(calls(Space::Agents::device_threads, load_call), 120'000U);
+  EXPECT_LT(calls(Space::Agents::device_threads, fetch_add_call), 120'000U);
+  EXPECT_LT(calls(Space::Agents::host_threads, load_call), 120'000U);
 }
 
 TEST_F(RaceEvidence, BlocksArePlacedToMeetOnAnyNumberOfMultiprocessors) {
