@@ -50,7 +50,7 @@ std::optional<std::pair<Acquisition, Acquisition>> held_at_once(
 class AcquisitionDriver {
  public:
   virtual ~AcquisitionDriver() = default;
-  // Runs the race, or with `call` one call of a sequence, which a random pool does not have.
+  // Runs the race, or with `call` one call of a sequence, which only tokens have.
   virtual void launch(const AcquisitionRace& race, AcquisitionCall* call) = 0;
 };
 
@@ -84,39 +84,19 @@ enum class TokenKind : std::uint8_t { global, instance, bounded, team };
 class TokenDriver : public AcquisitionDriver {
  public:
   // Returns size(). A `max_size` of 0 asks for the default.
-  virtual int create(int max_size) = 0;
-};
-
-struct PoolSizes {
-  std::size_t total;
-  std::size_t min_block;
-  std::size_t max_block;
-  std::size_t superblock;
-};
-
-struct PoolUsage {
-  std::size_t capacity;
-  std::size_t blocks;
-  std::size_t bytes;
-};
-
-class MemoryPoolDriver : public AcquisitionDriver {
- public:
-  virtual void create(const PoolSizes& sizes) = 0;
-  virtual std::size_t block_size(std::size_t bytes) = 0;
-  virtual PoolUsage usage() = 0;
+  virtual int create(int max_size, bool on_instance) = 0;
 };
 
 class RandomPoolDriver : public AcquisitionDriver {
  public:
-  virtual void create(std::uint64_t seed, int states) = 0;
+  // With 0 `states`, Kokkos chooses their number.
+  virtual void create(std::uint64_t seed, int states, bool on_instance) = 0;
   // get_state(state), `count` calls of urand64(), and free_state().
   virtual void draw(int state, std::uint64_t* numbers, int count) = 0;
 };
 
 void add_token_checks(Catalog& catalog, const Site& site, TokenKind kind,
                       MakeDriver<TokenDriver> make);
-void add_memory_pool_checks(Catalog& catalog, const Site& site, MakeDriver<MemoryPoolDriver> make);
 void add_random_pool_checks(Catalog& catalog, const Site& site, const char* generator,
                             MakeDriver<RandomPoolDriver> make);
 

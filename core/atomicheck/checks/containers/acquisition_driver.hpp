@@ -9,6 +9,7 @@
 #include "atomicheck/backend/trusted.hpp"
 #include "atomicheck/checks/containers/acquisition.hpp"
 #include "atomicheck/checks/containers/kokkos_site.hpp"
+#include "atomicheck/checks/containers/token_search.hpp"
 
 namespace atomicheck::detail::containers {
 
@@ -22,45 +23,22 @@ KOKKOS_INLINE_FUNCTION void hold(Acquisition& acquisition, std::uint64_t start,
   Kokkos::memory_fence();
 }
 
-// Runs a race, or with `call` one call of a sequence. A resource has race(acquisition, clock) and
-// call(call).
-template <class Resource>
-struct AcquisitionKernel {
-  Resource resource;
+// Runs a race, or with `call` one call of a sequence.
+template <class Execution, Kokkos::Experimental::UniqueTokenScope Scope>
+struct TokenKernel {
+  Kokkos::Experimental::UniqueToken<Execution, Scope> tokens;
   AcquisitionRace race;
   AcquisitionCall* call;
 
   KOKKOS_FUNCTION void operator()(int item) const {
-    if (call != nullptr) {
-      resource.call(*call);
+    if (call != nullptr && call->takes) {
+      call->acquisition.start = tokens.acquire();
+    } else if (call != nullptr) {
+      tokens.release(static_cast<int>(call->acquisition.start));
     } else if (race.acquisitions[item].length != 0) {
-      resource.race(race.acquisitions[item], race.clock);
+      const Kokkos::Experimental::AcquireUniqueToken<Execution, Scope> token(tokens);
+      hold(race.acquisitions[item], token.value(), race.clock);
     }
-  }
-};
-
-template <class Execution, class Resource>
-void launch_acquisitions(const Resource& resource, const AcquisitionRace& race,
-                         AcquisitionCall* call) {
-  launch_iterations<Execution>(race.iterations, race.calls,
-                               AcquisitionKernel<Resource>{resource, race, call});
-}
-
-template <class Execution, Kokkos::Experimental::UniqueTokenScope Scope>
-struct TokenResource {
-  Kokkos::Experimental::UniqueToken<Execution, Scope> tokens;
-
-  KOKKOS_FUNCTION void call(AcquisitionCall& call) const {
-    if (call.takes) {
-      call.acquisition.start = tokens.acquire();
-    } else {
-      tokens.release(static_cast<int>(call.acquisition.start));
-    }
-  }
-
-  KOKKOS_FUNCTION void race(Acquisition& acquisition, std::uint32_t* clock) const {
-    const Kokkos::Experimental::AcquireUniqueToken<Execution, Scope> token(tokens);
-    hold(acquisition, token.value(), clock);
   }
 };
 
@@ -84,16 +62,18 @@ struct TeamTokenKernel {
 template <class Execution, TokenKind Kind>
 class KokkosTokens final : public TokenDriver {
   using Scope = Kokkos::Experimental::UniqueTokenScope;
-  using Resource =
-      TokenResource<Execution, Kind == TokenKind::global ? Scope::Global : Scope::Instance>;
-  using Tokens = decltype(Resource::tokens);
+  using RangeKernel =
+      TokenKernel<Execution, Kind == TokenKind::global ? Scope::Global : Scope::Instance>;
+  using Tokens = decltype(RangeKernel::tokens);
 
  public:
-  int create([[maybe_unused]] int max_size) override {
+  int create([[maybe_unused]] int max_size, bool on_instance) override {
     if constexpr (Kind >= TokenKind::bounded) {
-      if (max_size != 0) return resource_.emplace(Resource{Tokens(max_size)}).tokens.size();
+      if (max_size != 0)
+        return tokens_.emplace(on_instance ? Tokens(max_size, Execution()) : Tokens(max_size))
+            .size();
     }
-    return resource_.emplace(Resource{Tokens()}).tokens.size();
+    return tokens_.emplace(on_instance ? Tokens(Execution()) : Tokens()).size();
   }
 
   void launch(const AcquisitionRace& race, [[maybe_unused]] AcquisitionCall* call) override {
@@ -102,67 +82,15 @@ class KokkosTokens final : public TokenDriver {
       typename Kernel::Policy policy(race.iterations, Kokkos::AUTO);
       policy.set_scratch_size(0, Kokkos::PerTeam(Kernel::Token::shmem_size()));
       wake_threads(space_of<Execution>());
-      Kokkos::parallel_for("atomicheck", policy, Kernel{resource_->tokens, race});
+      Kokkos::parallel_for("atomicheck", policy, Kernel{*tokens_, race});
       Kokkos::fence();
     } else {
-      launch_acquisitions<Execution>(*resource_, race, call);
+      launch_iterations<Execution>(race.iterations, race.calls, RangeKernel{*tokens_, race, call});
     }
   }
 
  private:
-  std::optional<Resource> resource_;
-};
-
-template <class Execution>
-struct BlockResource {
-  Kokkos::MemoryPool<Execution> pool;
-
-  KOKKOS_FUNCTION void call(AcquisitionCall& call) const {
-    if (call.takes) {
-      call.acquisition.start =
-          reinterpret_cast<std::uintptr_t>(pool.allocate(call.acquisition.length));
-    } else {
-      // NOLINTNEXTLINE(performance-no-int-to-ptr)
-      pool.deallocate(reinterpret_cast<void*>(static_cast<std::uintptr_t>(call.acquisition.start)),
-                      call.acquisition.length);
-    }
-  }
-
-  KOKKOS_FUNCTION void race(Acquisition& acquisition, std::uint32_t* clock) const {
-    void* block = pool.allocate(acquisition.length);
-    if (block == nullptr) {
-      acquisition.length = 0;
-      return;
-    }
-    hold(acquisition, reinterpret_cast<std::uintptr_t>(block), clock);
-    pool.deallocate(block, acquisition.length);
-  }
-};
-
-template <class Execution>
-class KokkosMemoryPool final : public MemoryPoolDriver {
-  using Pool = Kokkos::MemoryPool<Execution>;
-
- public:
-  void create(const PoolSizes& sizes) override {
-    resource_.pool = Pool(typename Execution::memory_space(), sizes.total, sizes.min_block,
-                          sizes.max_block, sizes.superblock);
-  }
-  void launch(const AcquisitionRace& race, AcquisitionCall* call) override {
-    launch_acquisitions<Execution>(resource_, race, call);
-  }
-  std::size_t block_size(std::size_t bytes) override {
-    return resource_.pool.allocate_block_size(bytes);
-  }
-
-  PoolUsage usage() override {
-    typename Pool::usage_statistics statistics{};
-    resource_.pool.get_usage_statistics(statistics);
-    return {resource_.pool.capacity(), statistics.consumed_blocks, statistics.consumed_bytes};
-  }
-
- private:
-  BlockResource<Execution> resource_;
+  std::optional<Tokens> tokens_;
 };
 
 // Runs a race, or with `numbers` draws from one state.
@@ -190,8 +118,17 @@ struct RandomKernel {
 template <class Execution, class Pool>
 class KokkosRandomPool final : public RandomPoolDriver {
  public:
-  void create(std::uint64_t seed, int states) override {
-    if constexpr (std::is_constructible_v<Pool, std::uint64_t, int>) {
+  // Older pools have neither an instance nor a number of states in their constructors.
+  void create(std::uint64_t seed, int states, [[maybe_unused]] bool on_instance) override {
+    if constexpr (std::is_constructible_v<Pool, Execution, std::uint64_t>) {
+      if (on_instance) {
+        pool_ = states == 0 ? Pool(Execution(), seed) : Pool(Execution(), seed, states);
+        return;
+      }
+    }
+    if (states == 0) {
+      pool_ = Pool(seed);
+    } else if constexpr (std::is_constructible_v<Pool, std::uint64_t, int>) {
       pool_ = Pool(seed, states);
     } else {
       pool_.init(seed, states);
@@ -215,9 +152,21 @@ void add_tokens(Catalog& catalog, const Site& site) {
   add_token_checks(catalog, site, Kind, make_driver<TokenDriver, KokkosTokens<Execution, Kind>>);
 }
 
-template <class Execution>
-void add_memory_pool(Catalog& catalog, const Site& site) {
-  add_memory_pool_checks(catalog, site, make_driver<MemoryPoolDriver, KokkosMemoryPool<Execution>>);
+inline void add_token_search(Catalog& catalog, const Site& site) {
+  using Bits = Kokkos::Impl::concurrent_bitset;
+  using Word = std::uint32_t;
+  add_token_search_checks(
+      catalog, site,
+      {[](bool is_logarithm, Word bound) {
+         return is_logarithm ? Bits::buffer_bound_lg2(bound) : Bits::buffer_bound(bound);
+       },
+       [](bool is_logarithm, Word* words, Word bound, Word hint, Word header) {
+         const auto result = is_logarithm ? Bits::acquire_bounded_lg2(words, bound, hint, header)
+                                          : Bits::acquire_bounded(words, bound, hint, header);
+         return std::pair(result.first, result.second);
+       },
+       [](Word* words, Word bit, Word header) { return Bits::release(words, bit, header); },
+       Bits::state_shift});
 }
 
 template <class Execution, template <class> class Pool>

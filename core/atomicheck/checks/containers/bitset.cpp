@@ -12,7 +12,7 @@ namespace {
 
 class BitsetRun {
  public:
-  enum StepKind : int { create, change_all, change_bits, search };
+  enum StepKind : int { create, change_all, change_bits, search, copy_to_other_size };
 
   BitsetRun(const Site& site, MakeDriver<BitsetDriver> make, bool judges_reverse_order = false)
       : site_(site), bits_(make()), calls_(site), judges_reverse_order_(judges_reverse_order) {}
@@ -22,11 +22,19 @@ class BitsetRun {
     for (const SequenceStep& step : sequence) {
       if (transcript_.failed()) break;
       const auto [first, second, third, fourth] = step.arguments;
-      if (step.kind == create) start(fourth % 4 == 3 ? word * (first % 4) : (first + 1) % 128);
+      if (step.kind == create) {
+        start(fourth % 4 == 3 ? word * (first % 4) : (first + 1) % 128, second % 2 == 1,
+              static_cast<ConstBits>(third % 3));
+      }
+      if (step.kind == copy_to_other_size) refuse_copy(size() ^ 1, first % 2 == 1);
       if (step.kind == change_all) change(static_cast<AllBits>(first % 5));
       if (step.kind == change_bits) touch(static_cast<BitCall::Kind>(first % 4), second, third);
-      if (step.kind == search && size() != 0)
-        find(first % 2 == 0, second % size(), third % 4, model);
+      if (step.kind == search && size() != 0) {
+        // Only the search for a set bit allows a hint past the last word.
+        const bool wanted = first % 2 == 0;
+        const unsigned past = wanted && fourth % 4 == 3 ? words() * word : 0;
+        find(wanted, second % size() + past, third % 4, model);
+      }
       compare();
     }
     return transcript_;
@@ -35,7 +43,7 @@ class BitsetRun {
   // A bit's successful sets and resets must alternate.
   Transcript race(Random& random) {
     transcript_ = {};
-    start(site_.on_host ? 40 : 200);
+    start(site_.on_host ? 40 : 200, false, ConstBits::converted);
     std::vector<BitCall> calls;
     while (std::ssize(calls) < site_.race_size()) {
       calls.push_back({random.one_in(2) ? BitCall::Kind::set : BitCall::Kind::reset,
@@ -63,17 +71,28 @@ class BitsetRun {
   unsigned size() const { return static_cast<unsigned>(model_.size()); }
   unsigned words() const { return (size() + word - 1) / word; }
 
-  void start(unsigned bits) {
-    transcript_.call("Bitset bits(", bits, ");");
-    bits_->create(bits);
+  void start(unsigned bits, bool on_instance, ConstBits const_bits) {
+    transcript_.call("Bitset bits(", on_instance ? "view_alloc(space, \"bits\"), " : "", bits,
+                     ");");
+    if (const_bits != ConstBits::converted) {
+      transcript_.call("// ConstBitset(bits) stands for a default one that was assigned ",
+                       const_bits == ConstBits::assigned ? "bits" : "such a conversion");
+    }
+    bits_->create(bits, on_instance, const_bits);
     model_.assign(bits, false);
+  }
+
+  void refuse_copy(unsigned bits, bool from_const) {
+    transcript_.require(bits_->refuses_copy(bits, from_const), "deep_copy(Bitset(", bits, "), ",
+                        from_const ? "ConstBitset(bits)" : "bits", ") did not throw");
   }
 
   void change(AllBits all) {
     constexpr std::array calls{
         "bits.set();", "bits.reset();", "bits.clear();",
-        "{ Bitset copy(bits.size()); deep_copy(copy, bits); bits = copy; }",
-        "{ Bitset copy(bits.size()); deep_copy(copy, ConstBitset(bits)); bits = copy; }"};
+        "{ Bitset copy(bits.size()); deep_copy(copy, bits); bits.clear(); bits = copy; }",
+        "{ Bitset copy(bits.size()); deep_copy(copy, ConstBitset(bits)); bits.clear(); "
+        "bits = copy; }"};
     transcript_.call(calls.at(static_cast<std::size_t>(all)));
     bits_->change(all);
     if (all < AllBits::copy) model_.assign(size(), all == AllBits::set);
@@ -94,13 +113,14 @@ class BitsetRun {
     }
   }
 
-  // One call searches the word of the hint.
+  // One call searches the word of the hint, or the first if that lies past the last.
   void find(bool wanted, unsigned hint, unsigned direction, Model model) {
     const std::string name =
         text("bits.find_any_", wanted ? "set" : "unset", "_near(", hint, ", ", direction, ')');
     transcript_.call(name, ';');
     const auto kind = wanted ? BitCall::Kind::find_set : BitCall::Kind::find_unset;
     const BitCall call = run({{kind, hint, direction}}, Launch::in_order).front();
+    if (hint / word >= words()) hint %= word;
     const auto matches = [&](unsigned bit) {
       return bit < size() && bit / word == hint / word && model_[bit] == wanted;
     };
@@ -134,6 +154,8 @@ class BitsetRun {
     const BitsetSizes sizes = bits_->sizes();
     transcript_.expect(sizes.size, size(), "bits.size()");
     transcript_.expect(sizes.count, count, "bits.count()");
+    transcript_.require(sizes.is_allocated || size() == 0, "bits.is_allocated() is false");
+    transcript_.expect(sizes.const_size, size(), "ConstBitset(bits).size()");
     transcript_.expect(sizes.const_count, count, "ConstBitset(bits).count()");
     transcript_.expect(sizes.max_hint, words(), "bits.max_hint()");
   }
@@ -158,7 +180,8 @@ void add_bitset_checks(Catalog& catalog, const Site& site, MakeDriver<BitsetDriv
   const ContainerChecks checks(catalog, site, "bitset", bitset_topic(), "unsigned");
   SequencePlan plan{
       {Run::create},
-      {Run::change_all, Run::change_bits, Run::change_bits, Run::search, Run::search}};
+      {Run::change_all, Run::change_all, Run::change_bits, Run::change_bits, Run::change_bits,
+       Run::search, Run::search, Run::search, Run::search, Run::copy_to_other_size}};
   checks.add_sequences<Run>("sequence", plan, make);
   plan.symptom = "skips-two-bits";
   plan.example = {{Run::create, {31}}, {Run::change_all}, {Run::search, {0, 10, 1}}};

@@ -20,19 +20,26 @@ struct BitCall {
 
 enum class AllBits : std::uint8_t { set, reset, clear, copy, copy_from_const };
 
+// How a ConstBitset comes by the bits.
+enum class ConstBits : std::uint8_t { converted, assigned, assigned_from_const };
+
 struct BitsetSizes {
   unsigned size;
   unsigned count;
+  unsigned const_size;
   unsigned const_count;
   unsigned max_hint;
+  bool is_allocated;
 };
 
 class BitsetDriver {
  public:
   virtual ~BitsetDriver() = default;
-  virtual void create(unsigned size) = 0;
+  virtual void create(unsigned size, bool on_instance, ConstBits const_bits) = 0;
   virtual void call(BitCall* calls, int count, Launch launch) = 0;
   virtual void change(AllBits change) = 0;
+  // Whether deep_copy throws if it is given a target of another size.
+  virtual bool refuses_copy(unsigned size, bool from_const) = 0;
   virtual BitsetSizes sizes() = 0;
 };
 

@@ -4,6 +4,8 @@
 #include <Kokkos_Bitset.hpp>
 #include <Kokkos_Core.hpp>
 
+#include <stdexcept>
+
 #include "atomicheck/checks/containers/bitset.hpp"
 #include "atomicheck/checks/containers/kokkos_site.hpp"
 
@@ -35,13 +37,22 @@ struct BitsetKernel {
 template <class Execution>
 class KokkosBitset final : public BitsetDriver {
   using Bits = Kokkos::Bitset<Execution>;
-  using ConstBits = Kokkos::ConstBitset<Execution>;
+  using Const = Kokkos::ConstBitset<Execution>;
 
  public:
-  void create(unsigned size) override { bits_ = Bits(size); }
+  void create(unsigned size, [[maybe_unused]] bool on_instance, ConstBits const_bits) override {
+    const_bits_ = const_bits;
+#if KOKKOS_VERSION >= 40300
+    if (on_instance) {
+      bits_ = Bits(Kokkos::view_alloc(Execution(), "bits"), size);
+      return;
+    }
+#endif
+    bits_ = Bits(size);
+  }
 
   void call(BitCall* calls, int count, Launch launch) override {
-    launch_calls<Execution>(launch, count, BitsetKernel<Execution>{bits_, ConstBits(bits_), calls});
+    launch_calls<Execution>(launch, count, BitsetKernel<Execution>{bits_, as_const(), calls});
   }
 
   void change(AllBits change) override {
@@ -49,18 +60,43 @@ class KokkosBitset final : public BitsetDriver {
     if (change == AllBits::reset) bits_.reset();
     if (change == AllBits::clear) bits_.clear();
     if (change < AllBits::copy) return;
-    Bits copy(bits_.size());
-    change == AllBits::copy ? Kokkos::deep_copy(copy, bits_)
-                            : Kokkos::deep_copy(copy, ConstBits(bits_));
+    const Bits copy = copied(bits_.size(), change == AllBits::copy_from_const);
+    bits_.clear();
     bits_ = copy;
   }
 
+  bool refuses_copy(unsigned size, bool from_const) override {
+    try {
+      copied(size, from_const);
+      return false;
+    } catch (const std::runtime_error&) {
+      return true;
+    }
+  }
+
   BitsetSizes sizes() override {
-    return {bits_.size(), bits_.count(), ConstBits(bits_).count(), bits_.max_hint()};
+    const Const other = as_const();
+    return {bits_.size(),  bits_.count(),    other.size(),
+            other.count(), bits_.max_hint(), bits_.is_allocated()};
   }
 
  private:
+  Bits copied(unsigned size, bool from_const) const {
+    Bits copy(size);
+    from_const ? Kokkos::deep_copy(copy, as_const()) : Kokkos::deep_copy(copy, bits_);
+    return copy;
+  }
+
+  Const as_const() const {
+    const Const converted(bits_);
+    Const assigned;
+    if (const_bits_ == ConstBits::assigned) assigned = bits_;
+    if (const_bits_ == ConstBits::assigned_from_const) assigned = converted;
+    return const_bits_ == ConstBits::converted ? converted : assigned;
+  }
+
   Bits bits_;
+  ConstBits const_bits_ = ConstBits::converted;
 };
 
 template <class Execution>

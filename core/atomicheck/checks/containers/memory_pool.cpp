@@ -1,159 +1,168 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include <algorithm>
-#include <bit>
+#include "atomicheck/checks/containers/memory_pool.hpp"
 
-#include "atomicheck/checks/containers/acquisition.hpp"
-#include "atomicheck/checks/containers/sequence.hpp"
+#include <algorithm>
+
+#include "atomicheck/checks/containers/ending.hpp"
+#include "atomicheck/checks/containers/memory_pool_run.hpp"
 
 namespace atomicheck::detail::containers {
 namespace {
 
-class MemoryPoolRun {
+class PoolRuns {
  public:
-  enum StepKind : int { create, allocate, deallocate };
+  enum StepKind : int { create, allocate, fill, deallocate };
 
   // With `fills_superblocks` the largest block is a whole superblock, as it is by default.
-  MemoryPoolRun(const Site& site, MakeDriver<MemoryPoolDriver> make, bool fills_superblocks = false)
+  PoolRuns(const Site& site, MakeDriver<MemoryPoolDriver> make, bool fills_superblocks = false)
       : site_(site),
-        pool_(make()),
-        acquirer_(site, *pool_),
+        pool_(site, make),
+        acquirer_(site, pool_.driver()),
         fills_superblocks_(fills_superblocks) {}
 
   Transcript replay(const Sequence& sequence, Model model) {
-    const auto [superblocks, smallest, largest, unused] = sequence.front().arguments;
-    constexpr std::size_t superblock = 1024;
-    // With a size_t of 32 bits, Kokkos refuses a least block of 128 bytes (docs/findings.md).
-    constexpr int least_blocks = sizeof(std::size_t) > 4 ? 3 : 2;
-    start({superblock * (1 + superblocks % 4), std::size_t{32} << smallest % least_blocks,
-           fills_superblocks_ ? superblock : superblock / 2 >> largest % 2, superblock});
+    pool_.start(sizes_from(sequence.front()));
+    const PoolSizes& sizes = pool_.sizes();
+    const std::size_t largest =
+        std::min(sizes.max_block, fills_superblocks_ ? sizes.superblock : sizes.superblock / 2);
     for (const SequenceStep& step : sequence) {
-      if (transcript_.failed()) break;
-      const std::size_t most = sizes_.max_block >> step.arguments[1] % 4;
-      if (step.kind == allocate) take(most - step.arguments[0] % (most + 1), model);
-      if (step.kind == deallocate && !held_.empty()) give_back(step.arguments[0] % held_.size());
+      if (pool_.transcript.failed()) break;
+      const auto [first, second, third, fourth] = step.arguments;
+      const std::size_t most = std::max<std::size_t>(largest >> second % 9, 1);
+      const std::size_t bytes = third % 2 == 0 ? most : first % (most + 1);
+      const std::size_t per_superblock = sizes.superblock / std::max(most, sizes.min_block);
+      if (step.kind == allocate) pool_.allocate(bytes, 1 + fourth % 3);
+      // One thread of a device writes all the bytes, so they are kept few.
+      if (step.kind == fill)
+        pool_.allocate(bytes, static_cast<int>(std::min({per_superblock * (1 + fourth % 3) + 1,
+                                                         16384 / most + 2, std::size_t{300}})));
+      if (step.kind == deallocate) pool_.deallocate(first % 2 == 0 ? 0 : first / 2, 1 + second % 4);
+      pool_.compare_statistics(model);
     }
-    return transcript_;
+    if (!pool_.transcript.failed()) pool_.deallocate(0, 1);
+    pool_.compare_statistics(model);
+    return pool_.transcript;
   }
 
   // Few blocks, so that threads want the same ones, and superblocks change their block size.
   Transcript race(Random& random) {
-    start(site_.on_host ? PoolSizes{2048, 64, 256, 1024} : PoolSizes{1 << 20, 64, 256, 1 << 14});
+    Transcript& transcript = pool_.transcript;
+    pool_.start(site_.on_host ? PoolSizes{2048, 64, 256, 1024}
+                              : PoolSizes{1 << 20, 64, 256, 1 << 14});
     std::vector<Acquisition> acquisitions(site_.race_size());
     for (Acquisition& acquisition : acquisitions) acquisition.length = 1 + random.below(256);
-    transcript_.call("// ", acquisitions.size(), " blocks allocated and deallocated in parallel");
+    transcript.call("// ", acquisitions.size(), " blocks allocated and deallocated in parallel");
     acquisitions = acquirer_.race(acquisitions);
-    transcript_.require(!acquisitions.empty(), "every allocation failed");
-    for (const Acquisition& acquisition : acquisitions) check_place(acquisition);
+    transcript.require(!acquisitions.empty(), "every allocation failed");
+    for (const Acquisition& block : acquisitions) pool_.check_place(block.start, block.length);
     if (const auto both = held_at_once(acquisitions)) {
-      transcript_.require(false, "blocks of ", both->first.length, " and ", both->second.length,
-                          " bytes overlap, and were held at once");
+      transcript.require(false, "blocks of ", both->first.length, " and ", both->second.length,
+                         " bytes overlap, and were held at once");
     }
-    transcript_.expect(pool_->usage().blocks, std::size_t{0}, "consumed_blocks");
-    return transcript_;
+    transcript.expect(pool_.driver().usage().consumed_blocks, std::size_t{0}, "consumed_blocks");
+    return transcript;
+  }
+
+  // Nothing is deallocated meanwhile, so a call may be refused only once the pool is full. The pool
+  // has one block size, since a call may give up on a superblock that is changing its size.
+  Transcript race_until_full(Random& random) {
+    Transcript& transcript = pool_.transcript;
+    const std::size_t size = 16 << random.below(2);
+    const std::size_t blocks = site_.race_size() / 2;
+    pool_.start({blocks * size, size, size, blocks * size >> random.below(5)});
+    std::vector<PoolCall> calls(blocks + random.below(2) * 64,
+                                {PoolCall::Kind::allocate, static_cast<std::uint32_t>(size)});
+    for (PoolCall& call : calls) call.filling = static_cast<std::uint8_t>(random.next());
+    transcript.call("// ", calls.size(), " calls of allocate(", size, ") in parallel");
+    if (transcript.failed()) return transcript;
+    calls = pool_.run(calls, Launch::in_parallel);
+    std::erase_if(calls, [](const PoolCall& call) { return call.address == 0; });
+    transcript.expect(calls.size(), blocks, "the number of blocks that were given");
+    std::vector<Acquisition> acquisitions;
+    for (PoolCall& call : calls) {
+      pool_.check_place(call.address, size);
+      acquisitions.push_back({call.address, call.bytes, 0, 1});
+      call.kind = PoolCall::Kind::deallocate;
+    }
+    transcript.require(!held_at_once(acquisitions), "two blocks overlap");
+    if (transcript.failed()) return transcript;
+    transcript.call("// all are deallocated in parallel");
+    for (const PoolCall& call : pool_.run(calls, Launch::in_parallel))
+      transcript.require(call.changed_bytes == 0, "a block changed while it was held");
+    transcript.expect(pool_.driver().usage().consumed_blocks, std::size_t{0}, "consumed_blocks");
+    return transcript;
+  }
+
+  // Kokkos aborts at a call that would otherwise corrupt the pool.
+  Result misuse() {
+    using Kind = PoolCall::Kind;
+    Transcript& transcript = pool_.transcript;
+    pool_.start({1024, 256, 256, 1024});
+    transcript.call("// all four blocks are allocated, and the lowest is p");
+    const auto blocks =
+        pool_.run(std::vector<PoolCall>(4, {Kind::allocate, 256}), Launch::in_order);
+    const std::uint64_t p = std::ranges::min(blocks, {}, &PoolCall::address).address;
+    const auto expect_abort = [&](const std::vector<PoolCall>& calls, const char* spelling) {
+      const Ending ending = ending_of([&] {
+        for (const PoolCall& call : calls) pool_.driver().call_here(call);
+      });
+      transcript.expect(ending, Ending::aborts, "the end of ", spelling);
+    };
+    const auto give_back = [](std::uint64_t at) { return PoolCall{Kind::deallocate, 0, 0, at}; };
+    expect_abort({{Kind::allocate, 257}}, "allocate(257)");
+    expect_abort({give_back(p - 256)}, "deallocate(p - 256)");
+    expect_abort({give_back(p + 1024)}, "deallocate(p + 1024)");
+    expect_abort({give_back(p + 1)}, "deallocate(p + 1)");
+    expect_abort({give_back(p + 128)}, "deallocate(p + 128)");
+    expect_abort({give_back(p), give_back(p)}, "a second deallocate(p)");
+    return transcript.as_result();
   }
 
  private:
-  struct Block {
-    Acquisition acquisition;
-    int name;
-    std::size_t counted;  // its bytes in the pool's statistics
-  };
-
-  void start(const PoolSizes& sizes) {
-    transcript_ = {};
-    transcript_.call("MemoryPool pool(memory_space, ", sizes.total, ", ", sizes.min_block, ", ",
-                     sizes.max_block, ", ", sizes.superblock, ");");
-    pool_->create(sizes);
-    sizes_ = sizes;
-    held_.clear();
-    names_ = 0;
-    lowest_ = UINT64_MAX;
-    highest_ = 0;
-    transcript_.expect(pool_->usage().capacity, sizes.total, "pool.capacity()");
-  }
-
-  void take(std::size_t bytes, Model model) {
-    transcript_.call("void* p", names_, " = pool.allocate(", bytes, ");");
-    const std::size_t block = std::max(std::bit_ceil(bytes), sizes_.min_block);
-    // No block is given for 0 bytes, so there is no size to ask for.
-    if (bytes > 0) {
-      transcript_.expect(pool_->block_size(bytes), block, "allocate_block_size(", bytes, ')');
+  PoolSizes sizes_from(const SequenceStep& step) const {
+    const auto [first, second, third, fourth] = step.arguments;
+    // With a size_t of 32 bits, Kokkos refuses a least block of 128 bytes (docs/findings.md).
+    constexpr int least_blocks = sizeof(std::size_t) > 4 ? 5 : 4;
+    const std::size_t superblock = 1024 << third / 3 % 3;
+    PoolSizes sizes{superblock * (1 + first % most_superblocks),
+                    std::size_t{8} << second % least_blocks,
+                    fills_superblocks_ ? superblock : superblock / 2 >> third % 3, superblock};
+    if (fourth / 8 % 2 == 1) {  // sizes that the pool must round up
+      sizes = {sizes.total - superblock + 1 + (sizes.total == superblock ? superblock / 2 : 0),
+               sizes.min_block / 2 + 1, sizes.max_block / 2 + 1, superblock / 2 + 1};
     }
-    const PoolUsage before = pool_->usage();
-    const Acquisition acquisition = acquirer_.call(true, {0, static_cast<std::uint32_t>(bytes)});
-    const PoolUsage after = pool_->usage();
-    const int name = names_++;
-    if (acquisition.start == 0) {
-      // Each block that is held can tie up no more than one superblock.
-      transcript_.require(bytes == 0 || held_.size() >= sizes_.total / sizes_.superblock, 'p', name,
-                          " is null, though a superblock is empty");
-      compare(after);
-      return;
+    switch (fourth % 8) {
+      case 4: return {sizes.total, sizes.min_block, sizes.max_block, 0};
+      case 5: return {sizes.total, sizes.min_block, 0, 0};
+      case 6: return {sizes.total, 0, 0, 0};
+      case 7: return {sizes.total + (std::size_t{1} << 21), 0, 0, 0};
+      default: return sizes;
     }
-    transcript_.require(bytes != 0, "a block of no bytes is not null");
-    check_place(acquisition);
-    for (const Block& other : held_)
-      transcript_.require(!other.acquisition.overlaps(acquisition), 'p', name, " overlaps p",
-                          other.name);
-    // A pool may hand out a larger block than was asked for.
-    std::size_t counted = std::clamp(after.bytes - before.bytes, block, sizes_.max_block);
-    if (model == Model::with_defect && block == sizes_.superblock) counted = 0;
-    held_.push_back({acquisition, name, counted});
-    compare(after);
-  }
-
-  void give_back(std::size_t which) {
-    std::swap(held_[which], held_.back());
-    transcript_.call("pool.deallocate(p", held_.back().name, ", ", held_.back().acquisition.length,
-                     ");");
-    acquirer_.call(false, held_.back().acquisition);
-    held_.pop_back();
-    compare(pool_->usage());
-  }
-
-  void check_place(const Acquisition& acquisition) {
-    transcript_.require(acquisition.start % 32 == 0, "a block is not aligned to 32 bytes");
-    lowest_ = std::min(lowest_, acquisition.start);
-    highest_ = std::max(highest_, acquisition.start + acquisition.length);
-    transcript_.require(highest_ - lowest_ <= sizes_.total, "blocks span more than the capacity");
-  }
-
-  void compare(const PoolUsage& usage) {
-    PoolUsage wanted{};
-    for (const Block& block : held_) {
-      wanted.blocks += block.counted == 0 ? 0 : 1;
-      wanted.bytes += block.counted;
-    }
-    transcript_.expect(usage.blocks, wanted.blocks, "consumed_blocks of get_usage_statistics()");
-    transcript_.expect(usage.bytes, wanted.bytes, "consumed_bytes of get_usage_statistics()");
   }
 
   const Site& site_;
-  std::unique_ptr<MemoryPoolDriver> pool_;
+  PoolRun pool_;
   Acquirer acquirer_;
   bool fills_superblocks_;
-  Transcript transcript_;
-  PoolSizes sizes_{};
-  std::vector<Block> held_;
-  int names_ = 0;
-  std::uint64_t lowest_ = 0;
-  std::uint64_t highest_ = 0;
 };
 
 }  // namespace
 
 void add_memory_pool_checks(Catalog& catalog, const Site& site, MakeDriver<MemoryPoolDriver> make) {
-  using Run = MemoryPoolRun;
+  using Run = PoolRuns;
   const Topic topic = Topic::algorithm(
       "MemoryPool", {Op::compare_exchange, Op::bit_or, Op::bit_and, Op::add, Op::sub});
   const ContainerChecks checks(catalog, site, "memory_pool", topic, "bytes");
-  SequencePlan plan{{Run::create}, {Run::allocate, Run::allocate, Run::deallocate}, 32};
+  SequencePlan plan{{Run::create}, {Run::allocate, Run::allocate, Run::fill, Run::deallocate}, 24};
   checks.add_sequences<Run>("sequence", plan, make);
+  plan.length = 12;
   plan.symptom = "misses-whole-superblocks";
   plan.example = {{Run::create}, {Run::allocate}};
   checks.add_sequences<Run>("whole_superblock", plan, make, /*fills_superblocks=*/true);
   checks.add_race("race", &Run::race, make);
+  checks.add_race("full", &Run::race_until_full, make);
+  if (site.on_host) checks.add_case("misuse", &Run::misuse, make);
 }
 
 }  // namespace atomicheck::detail::containers

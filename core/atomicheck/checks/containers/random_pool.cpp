@@ -15,18 +15,23 @@ class RandomPoolRun {
 
   // Each state must go on where it was freed, so as to draw what a state that is never freed does.
   Transcript replay(const Sequence& sequence, Model /*model*/) {
-    constexpr int states = 3;
+    constexpr int most_states = 3;
     constexpr int most_draws = 20;
-    const int seed = sequence.front().arguments[0];
+    const auto [seed, form, second, third] = sequence.front().arguments;
+    const bool on_instance = form % 2 == 1;
+    // By default there is a state for each thread, and a device has too many for each sequence.
+    const bool is_default = site_.on_host && form % 4 >= 2;
+    const int states = is_default ? std::min(most_states, site_.space->concurrency()) : most_states;
     Transcript transcript;
-    transcript.call("Pool pool(", seed, ", ", states, ");");
-    pool_->create(seed, states);
-    unbroken_->create(seed, states);
-    std::array<std::vector<std::uint64_t>, states> streams;
-    for (int state = 0; state < states; ++state)
+    transcript.call("Pool pool(", on_instance ? "space, " : "", seed,
+                    is_default ? "" : text(", ", states), ");");
+    pool_->create(seed, is_default ? 0 : states, on_instance);
+    unbroken_->create(seed, most_states, false);
+    std::array<std::vector<std::uint64_t>, most_states> streams;
+    for (int state = 0; state < most_states; ++state)
       streams[state] = draw(*unbroken_, state, most_draws * static_cast<int>(sequence.size()));
     transcript.require(streams[0] != streams[1], "two states draw the same numbers");
-    std::array<std::size_t, states> drawn{};
+    std::array<std::size_t, most_states> drawn{};
     for (const SequenceStep& step : std::span(sequence).subspan(1)) {
       const int state = step.arguments[0] % states;
       const int count = 1 + step.arguments[1] % most_draws;
@@ -44,7 +49,7 @@ class RandomPoolRun {
   // Two of these 64-bit numbers are equal by chance once in 10^12 launches.
   Transcript race(Random& random) {
     const int states = site_.on_host ? site_.space->concurrency() : Acquirer::device_pool_size;
-    pool_->create(random.next(), states);
+    pool_->create(random.next(), states, false);
     std::vector<Acquisition> acquisitions = acquirer_.race(acquirer_.contenders());
     Transcript transcript;
     transcript.call("// ", acquisitions.size(),

@@ -18,7 +18,9 @@ enum Kind : int {
   reset_except,
   resize,
   realloc,
-  gather
+  gather,
+  reset_cell,
+  convert
 };
 }
 
@@ -47,7 +49,7 @@ void take_scatter_step(ScatterRun& run, const ScatterKind& kind, ScatterDefect p
   const bool resets_new_cells =
       kind.operation != ScatterOperation::sum && provoked != ScatterDefect::starts_from_zero;
   switch (step.kind) {
-    case scatter_step::wrap: run.wrap(view, extents, on_instance); break;
+    case scatter_step::wrap: run.wrap(view, extents, static_cast<ScatterWrap>(third % 4)); break;
     case scatter_step::allocate:
       run.allocate(extents, on_instance);
       if (resets_new_cells && !kind.duplicated) run.reset(false);
@@ -61,19 +63,27 @@ void take_scatter_step(ScatterRun& run, const ScatterKind& kind, ScatterDefect p
     }
     case scatter_step::contribute:
       if (kind.duplicated || provoked == ScatterDefect::contributes_nothing) {
-        run.contribute(view, on_instance);
+        run.contribute(view, on_instance, fourth % 2 == 1);
       } else if (run.aliased()) {
-        run.contribute(*run.aliased(), on_instance);
+        run.contribute(*run.aliased(), on_instance, fourth % 2 == 1);
       }
       break;
     case scatter_step::reset: run.reset(on_instance); break;
     case scatter_step::reset_except: run.reset_except(view, on_instance); break;
     case scatter_step::gather: run.gather(); break;
-    default:
+    case scatter_step::reset_cell: run.reset_cell(first, fourth % 2 == 1); break;
+    case scatter_step::convert: run.convert(); break;
+    default: {
       // Whether the wrapped View stays in use at an unchanged size is not promised.
       if (run.aliased() && extents == run.extents()) break;
-      run.resize(extents, step.kind == scatter_step::resize);
-      if (resets_new_cells) run.reset(false);
+      const bool keeps_values = step.kind == scatter_step::resize;
+      const bool has_new_cells = !keeps_values || extents > run.extents();
+      const auto property =
+          static_cast<ScatterProperty>(kind.duplicated && kind.layout_left ? 0 : fourth % 3);
+      run.resize(extents, keeps_values, property);
+      if (has_new_cells && (resets_new_cells || property != ScatterProperty::none))
+        run.reset(false);
+    }
   }
 }
 
@@ -108,7 +118,7 @@ class ScatterRuns {
     constexpr std::array<Extents, 3> few{{{24, 1, 1}, {4, 6, 1}, {2, 3, 4}}};
     const Extents extents = (spreads ? many : few).at(kind.rank - 1);
     ScatterRun run(fixture_, ScatterDefect::none, extents[0] * extents[1] * extents[2], 0);
-    run.wrap(0, extents, false);
+    run.wrap(0, extents, ScatterWrap::by_template_arguments);
     // A non-duplicated, non-atomic ScatterView may race only through access<ScatterAtomic>().
     run.update(random, fixture_.site.race_size(), form_from(random.below(21), kind.operation),
                !kind.duplicated && !kind.atomic, Launch::in_parallel);
@@ -122,7 +132,7 @@ class ScatterRuns {
     ScatterRun run(fixture_, ScatterDefect::none, 1, 0);
     Random random(0);
     const Number before = run.first_cell(0);
-    run.wrap(0, {1, 1, 1}, false);
+    run.wrap(0, {1, 1, 1}, ScatterWrap::by_template_arguments);
     run.update(random, 1, ScatterForm::pre_increment, false, Launch::in_parallel);
     const bool is_early = run.first_cell(0) != before;
     run.contribute(0, false);
@@ -146,7 +156,9 @@ SequencePlan scatter_plan(const ScatterKind& kind, ScatterDefect provoked) {
   SequencePlan plan{{wrap, wrap, allocate},
                     {wrap, allocate, update, update, update, update, update, contribute, contribute,
                      contribute, reset, reset_except, gather}};
-  if (kind.resizes) plan.kinds.insert(plan.kinds.end(), {resize, resize, realloc});
+  if (kind.resizes)
+    plan.kinds.insert(plan.kinds.end(), {resize, resize, resize, realloc, realloc, convert});
+  if (!kind.duplicated) plan.kinds.push_back(reset_cell);
   constexpr int two_by_two = 1 + longest_axis;
   switch (provoked) {
     case ScatterDefect::none: break;

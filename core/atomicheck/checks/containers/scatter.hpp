@@ -19,7 +19,8 @@ struct ScatterKind {
   bool layout_left;
   bool duplicated;
   bool atomic;
-  bool resizes = false;  // resize and realloc take seconds to compile, so only some kinds have them
+  // resize and realloc take seconds to compile, so only some kinds have them, and conversions.
+  bool resizes = false;
 };
 
 using Extents = std::array<int, 3>;  // 1 beyond the rank
@@ -31,7 +32,7 @@ struct ScatterTarget {
   int padding;
 };
 
-// A sum has all of these, a product the first three, and a minimum or maximum only the first.
+// A sum has all of these, a product the first three, and a minimum or maximum the first.
 enum class ScatterForm : std::uint8_t {
   update,
   compound,  // += or *=
@@ -39,8 +40,19 @@ enum class ScatterForm : std::uint8_t {
   pre_increment,
   post_increment,
   pre_decrement,
-  post_decrement
+  post_decrement,
+  reset  // of one cell, which every operation has
 };
+
+enum class ScatterWrap : std::uint8_t {
+  by_template_arguments,  // create_scatter_view<Op, Duplication, Contribution>(view)
+  on_instance,            // ScatterView(space, view)
+  by_tags,                // create_scatter_view(Op(), Duplication(), Contribution(), view)
+  by_defaults             // create_scatter_view(Op(), view), if that gives this kind
+};
+
+// The first argument of resize and realloc. A duplicated LayoutLeft takes none.
+enum class ScatterProperty : std::uint8_t { none, without_initializing, in_view_alloc };
 
 struct ScatterUpdate {
   int index[3];
@@ -59,13 +71,15 @@ struct ScatterUpdates {
 class ScatterDriver {
  public:
   virtual ~ScatterDriver() = default;
-  virtual void wrap(const ScatterTarget& view, bool on_instance) = 0;
+  virtual void wrap(const ScatterTarget& view, ScatterWrap how) = 0;
   virtual void allocate(const Extents& extents, bool on_instance) = 0;
   virtual void update(const ScatterUpdates& updates, Launch launch) = 0;
-  virtual void contribute(const ScatterTarget& view, bool on_instance) = 0;
+  virtual void contribute(const ScatterTarget& view, bool on_instance, bool as_member) = 0;
   virtual void reset(bool on_instance) = 0;
   virtual void reset_except(const ScatterTarget& view, bool on_instance) = 0;
-  virtual void resize(const Extents& extents, bool keeps_values) = 0;
+  virtual void resize(const Extents& extents, bool keeps_values, ScatterProperty property) = 0;
+  // Constructs one with another spelling of the device from it, and assigns that back.
+  virtual void convert() = 0;
   virtual ScatterTarget subview() = 0;
   virtual bool is_allocated() = 0;
 };

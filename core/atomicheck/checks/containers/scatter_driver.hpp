@@ -30,7 +30,9 @@ struct ScatterKernel {
       if (updates.forces_atomic) {
         apply(scatter.template access<ke::ScatterAtomic>()[update.index[0]], update);
       } else {
-        apply(scatter.access()(update.index[0]), update);
+        auto access = scatter.access();
+        const auto moved = static_cast<decltype(access)&&>(access);
+        apply(moved(update.index[0]), update);
       }
     } else if (updates.forces_atomic) {
       apply_at(scatter.template access<ke::ScatterAtomic>(), update);
@@ -52,6 +54,7 @@ struct ScatterKernel {
   KOKKOS_FUNCTION void apply(Cell&& cell, const ScatterUpdate& update) const {
     auto value = static_cast<T>(update.real);
     if constexpr (!std::is_arithmetic_v<T>) value.imag(update.imaginary);
+    if (updates.form == ScatterForm::reset) return cell.reset();
     if constexpr (std::is_same_v<Operation, ke::ScatterSum>) {
       switch (updates.form) {
         case ScatterForm::update: cell.update(value); break;
@@ -60,7 +63,7 @@ struct ScatterKernel {
         case ScatterForm::pre_increment: ++cell; break;
         case ScatterForm::post_increment: cell++; break;
         case ScatterForm::pre_decrement: --cell; break;
-        case ScatterForm::post_decrement: cell--; break;
+        default: cell--; break;
       }
     } else if constexpr (std::is_same_v<Operation, ke::ScatterProd>) {
       if (updates.form == ScatterForm::inverse) {
@@ -86,11 +89,22 @@ class KokkosScatter final : public ScatterDriver {
   using View = typename Scatter::original_view_type;
 
  public:
-  void wrap(const ScatterTarget& view, bool on_instance) override {
-    if (on_instance) {
-      scatter_ = Scatter(Execution(), view_of(view));
+  void wrap(const ScatterTarget& target, ScatterWrap how) override {
+    const View view = view_of(target);
+    using Default = decltype(ke::create_scatter_view(Operation(), view));
+    using Same = decltype(ke::create_scatter_view<Operation, Duplication, Contribution>(view));
+    if constexpr (std::is_same_v<Default, Same>) {
+      if (how == ScatterWrap::by_defaults) {
+        scatter_ = ke::create_scatter_view(Operation(), view);
+        return;
+      }
+    }
+    if (how == ScatterWrap::on_instance) {
+      scatter_ = Scatter(Execution(), view);
+    } else if (how == ScatterWrap::by_template_arguments) {
+      scatter_ = ke::create_scatter_view<Operation, Duplication, Contribution>(view);
     } else {
-      scatter_ = ke::create_scatter_view<Operation, Duplication, Contribution>(view_of(view));
+      scatter_ = ke::create_scatter_view(Operation(), Duplication(), Contribution(), view);
     }
   }
 
@@ -107,9 +121,13 @@ class KokkosScatter final : public ScatterDriver {
                             ScatterKernel<Scatter, Operation>{scatter_, updates});
   }
 
-  void contribute(const ScatterTarget& view, bool on_instance) override {
+  void contribute(const ScatterTarget& view, bool on_instance, bool as_member) override {
     View to = view_of(view);
-    on_instance ? ke::contribute(Execution(), to, scatter_) : ke::contribute(to, scatter_);
+    if (as_member) {
+      on_instance ? scatter_.contribute_into(Execution(), to) : scatter_.contribute_into(to);
+    } else {
+      on_instance ? ke::contribute(Execution(), to, scatter_) : ke::contribute(to, scatter_);
+    }
   }
 
   void reset(bool on_instance) override {
@@ -121,12 +139,28 @@ class KokkosScatter final : public ScatterDriver {
     on_instance ? scatter_.reset_except(Execution(), kept) : scatter_.reset_except(kept);
   }
 
-  void resize([[maybe_unused]] const Extents& extents,
-              [[maybe_unused]] bool keeps_values) override {
+  void resize([[maybe_unused]] const Extents& extents, [[maybe_unused]] bool keeps_values,
+              [[maybe_unused]] ScatterProperty property) override {
     if constexpr (Resizes) {
-      with_extents(extents, [&](auto... extent) {
-        keeps_values ? Kokkos::resize(scatter_, extent...) : Kokkos::realloc(scatter_, extent...);
-      });
+      if constexpr (std::is_same_v<Layout, Kokkos::LayoutRight> ||
+                    std::is_same_v<Duplication, ke::ScatterNonDuplicated>) {
+        if (property == ScatterProperty::without_initializing)
+          return resize_with(extents, keeps_values, Kokkos::WithoutInitializing);
+        if (property == ScatterProperty::in_view_alloc)
+          return resize_with(extents, keeps_values,
+                             Kokkos::view_alloc(Kokkos::WithoutInitializing));
+      }
+      resize_with(extents, keeps_values);
+    }
+  }
+
+  void convert() override {
+    if constexpr (Resizes) {
+      const ke::ScatterView<Data, Layout, typename Scatter::device_type, Operation, Duplication,
+                            Contribution>
+          other(scatter_);
+      scatter_ = Scatter();
+      scatter_ = other;
     }
   }
 
@@ -140,6 +174,14 @@ class KokkosScatter final : public ScatterDriver {
   bool is_allocated() override { return scatter_.is_allocated(); }
 
  private:
+  template <class... Property>
+  void resize_with(const Extents& extents, bool keeps_values, const Property&... property) {
+    static_assert(Rank == 1);
+    const auto size = static_cast<std::size_t>(extents[0]);
+    keeps_values ? Kokkos::resize(property..., scatter_, size)
+                 : Kokkos::realloc(property..., scatter_, size);
+  }
+
   template <class Use>
   static auto with_extents(const Extents& extents, const Use& use) {
     const auto at = [&](int axis) { return static_cast<std::size_t>(extents[axis]); };

@@ -13,6 +13,10 @@ constexpr int scatter_guard = 8;
 char letter_of(int view) { return view == 0 ? 'a' : 'b'; }
 const char* instance_argument(bool on_instance) { return on_instance ? "space, " : ""; }
 
+const char* spelled_access(bool forces_atomic) {
+  return forces_atomic ? "s.access<ScatterAtomic>()(" : "s.access()(";
+}
+
 std::string spelled_update(ScatterOperation operation, ScatterForm form, const std::string& cell,
                            const std::string& value) {
   const bool is_sum = operation == ScatterOperation::sum;
@@ -57,10 +61,11 @@ ScatterRun::ScatterRun(ScatterFixture& fixture, ScatterDefect defect, int room, 
   transcript.expect(driver_->is_allocated(), false, "is_allocated() of a default ScatterView");
 }
 
-void ScatterRun::wrap(int view, const Extents& extents, bool on_instance) {
+void ScatterRun::wrap(int view, const Extents& extents, ScatterWrap how) {
   extents_ = extents;
-  declare(text(instance_argument(on_instance), letter_of(view)));
-  driver_->wrap(target(view), on_instance);
+  declare(text(instance_argument(how == ScatterWrap::on_instance), letter_of(view)));
+  if (how >= ScatterWrap::by_tags) transcript.call("// made by create_scatter_view, with tags");
+  driver_->wrap(target(view), how);
   aliased_ = kind_.duplicated ? std::nullopt : std::optional(view);
   own_.assign(size(), identity_of(kind_.operation));
 }
@@ -77,7 +82,6 @@ void ScatterRun::allocate(const Extents& extents, bool on_instance) {
 void ScatterRun::update(Random& random, int count, ScatterForm form, bool forces_atomic,
                         Launch wanted) {
   constexpr int shown_updates = 3;
-  const char* access = forces_atomic ? "s.access<ScatterAtomic>()(" : "s.access()(";
   std::vector<ScatterUpdate> updates;
   std::string calls;
   for (int item = 0; item < count; ++item) {
@@ -89,7 +93,7 @@ void ScatterRun::update(Random& random, int count, ScatterForm form, bool forces
                        static_cast<float>(operand.imag())});
     held(place) = combine(kind_.operation, held(place), effect_of(kind_.operation, form, operand));
     if (item >= shown_updates) continue;
-    const std::string cell = text(access, listed(index, kind_.rank), ')');
+    const std::string cell = text(spelled_access(forces_atomic), listed(index, kind_.rank), ')');
     calls += spelled_update(kind_.operation, form, cell, shown(operand)) + "; ";
   }
   const bool races =
@@ -101,9 +105,19 @@ void ScatterRun::update(Random& random, int count, ScatterForm form, bool forces
                   races ? Launch::in_parallel : Launch::in_order);
 }
 
-void ScatterRun::contribute(int view, bool on_instance) {
-  transcript.call("contribute(", instance_argument(on_instance), letter_of(view), ", s);");
-  driver_->contribute(target(view), on_instance);
+void ScatterRun::reset_cell(int place, bool forces_atomic) {
+  place %= size();
+  const Extents index = index_of(place);
+  transcript.call(spelled_access(forces_atomic), listed(index, kind_.rank), ").reset();");
+  const ScatterUpdate* update = fixture_.updates.upload({{{index[0], index[1], index[2]}, 0, 0}});
+  driver_->update({update, 1, ScatterForm::reset, forces_atomic}, Launch::in_order);
+  held(place) = identity_of(kind_.operation);
+}
+
+void ScatterRun::contribute(int view, bool on_instance, bool as_member) {
+  transcript.call(as_member ? "s.contribute_into(" : "contribute(", instance_argument(on_instance),
+                  letter_of(view), as_member ? ");" : ", s);");
+  driver_->contribute(target(view), on_instance, as_member);
   if (aliased_ == view || defect_ == ScatterDefect::contributes_nothing) return;
   for (int place = 0; place < size(); ++place) {
     Number& cell = memory_[address_of(view, place, defect_ == ScatterDefect::ignores_strides)];
@@ -123,9 +137,13 @@ void ScatterRun::reset_except(int view, bool on_instance) {
   if (aliased_ != view) clear_model();
 }
 
-void ScatterRun::resize(const Extents& extents, bool keeps_values) {
-  transcript.call(keeps_values ? "resize" : "realloc", "(s, ", listed(extents, kind_.rank), ");");
-  driver_->resize(extents, keeps_values);
+void ScatterRun::resize(const Extents& extents, bool keeps_values, ScatterProperty property) {
+  constexpr std::array properties{"(", "(WithoutInitializing, ",
+                                  "(view_alloc(WithoutInitializing), "};
+  transcript.call(keeps_values ? "resize" : "realloc",
+                  properties.at(static_cast<std::size_t>(property)), "s, ",
+                  listed(extents, kind_.rank), ");");
+  driver_->resize(extents, keeps_values, property);
   std::vector<Number> resized(extents[0] * extents[1] * extents[2], fresh_value());
   for (int place = 0; keeps_values && place < size(); ++place) {
     const Extents index = index_of(place);
@@ -135,6 +153,11 @@ void ScatterRun::resize(const Extents& extents, bool keeps_values) {
   own_ = std::move(resized);
   extents_ = extents;
   aliased_.reset();
+}
+
+void ScatterRun::convert() {
+  transcript.call("{ ScatterView<..., Space::device_type, ...> t(s); s = {}; s = t; }");
+  driver_->convert();
 }
 
 void ScatterRun::gather() {
@@ -147,7 +170,7 @@ void ScatterRun::gather() {
     transcript.require(subview.data == target(*aliased_).data, "v is not the View that s wraps");
   }
   if (aliased_ || transcript.failed()) return;
-  driver_->contribute(subview, false);
+  driver_->contribute(subview, false, false);
   driver_->reset_except(subview, false);
   const std::vector<Number> got = read(subview.data, size());
   for (int place = 0; place < size(); ++place) {

@@ -31,14 +31,17 @@ class ScatterRun {
   // `room` is the most cells that a View will span.
   ScatterRun(ScatterFixture& fixture, ScatterDefect defect, int room, int padding);
 
-  void wrap(int view, const Extents& extents, bool on_instance);
+  void wrap(int view, const Extents& extents, ScatterWrap how);
   void allocate(const Extents& extents, bool on_instance);
   // In parallel only if that is wanted, and the ScatterView allows it.
   void update(Random& random, int count, ScatterForm form, bool forces_atomic, Launch wanted);
-  void contribute(int view, bool on_instance);
+  // Only for a non-duplicated one, where a cell is not spread over copies.
+  void reset_cell(int place, bool forces_atomic);
+  void contribute(int view, bool on_instance, bool as_member = false);
   void reset(bool on_instance);
   void reset_except(int view, bool on_instance);
-  void resize(const Extents& extents, bool keeps_values);
+  void resize(const Extents& extents, bool keeps_values, ScatterProperty property);
+  void convert();
   // Contributes into the ScatterView's own subview(), and compares that.
   void gather();
   // Compares both Views, their padding and their guards.

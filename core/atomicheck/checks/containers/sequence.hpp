@@ -66,6 +66,15 @@ class ContainerChecks {
     });
   }
 
+  // Of calls that are the same for every seed.
+  template <class Run, class... Arguments>
+  void add_case(const char* use, Result (Run::*make_calls)(), Arguments... arguments) const {
+    add(use, [=](const Site& site, const Effort& /*effort*/, Random& /*random*/) {
+      Run run(site, arguments...);
+      return (run.*make_calls)();
+    });
+  }
+
   // `round` is one launch on new input.
   template <class Run, class... Arguments>
   void add_race(const char* use, Transcript (Run::*round)(Random&), Arguments... arguments) const {

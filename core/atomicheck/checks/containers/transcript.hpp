@@ -27,6 +27,19 @@ std::string listed(const Items& items, int count) {
   return list;
 }
 
+// The whole numbers in what Kokkos has printed, since the words around them may change.
+inline std::vector<std::size_t> numbers_in(const std::string& printed) {
+  std::vector<std::size_t> numbers;
+  bool is_inside = false;
+  for (const char letter : printed) {
+    const bool is_digit = letter >= '0' && letter <= '9';
+    if (is_digit && !is_inside) numbers.push_back(0);
+    if (is_digit) numbers.back() = 10 * numbers.back() + (letter - '0');
+    is_inside = is_digit;
+  }
+  return numbers;
+}
+
 // A comment for the first of `count` calls that differ in their arguments.
 inline std::string further(std::size_t count) {
   return count > 1 ? text("  // and ", count - 1, " more like it") : "";
@@ -74,6 +87,8 @@ class Transcript {
     if (!operations_.empty()) result.facts["operations"] = joined(',', operations_);
     return result;
   }
+
+  Result as_result() const { return failed() ? as_failure("wrong-value") : Result(Outcome::pass); }
 
  private:
   std::vector<std::string> calls_;

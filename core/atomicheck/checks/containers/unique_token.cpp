@@ -19,8 +19,8 @@ class TokenRun {
   // acquire() can hang at others (docs/findings.md). On SYCL it hangs at these too.
   Transcript replay(const Sequence& sequence, Model /*model*/) {
     Transcript transcript;
-    const int size =
-        start(kind_ == TokenKind::bounded ? 1 << sequence[0].arguments[0] % 3 : 0, transcript);
+    const int size = start(kind_ == TokenKind::bounded ? 1 << sequence[0].arguments[0] % 3 : 0,
+                           sequence[0].arguments[1] % 2 == 1, transcript);
     std::vector<std::uint64_t> held;
     for (const SequenceStep& step : sequence) {
       if (step.kind == acquire && std::ssize(held) < (site_.on_host ? 1 : size)) {
@@ -51,7 +51,7 @@ class TokenRun {
     if (is_scarce && holders < 2)
       throw Unavailable{"a race for fewer tokens than threads needs three threads"};
     const bool is_bounded = !site_.on_host && kind_ >= TokenKind::bounded;
-    const int size = start(is_bounded ? Acquirer::device_pool_size : holders, transcript);
+    const int size = start(is_bounded ? Acquirer::device_pool_size : holders, false, transcript);
     const std::vector<Acquisition> acquisitions = acquirer_.race(acquirer_.contenders(), holders);
     transcript.call("// ", acquisitions.size(), " tokens acquired and released in parallel");
     for (const Acquisition& acquisition : acquisitions)
@@ -62,7 +62,7 @@ class TokenRun {
   }
 
   std::string observe_second_token() {
-    tokens_->create(0);
+    tokens_->create(0, false);
     const std::uint64_t first = call(true, 0);
     const std::uint64_t second = call(true, 0);
     call(false, first);
@@ -72,9 +72,10 @@ class TokenRun {
   }
 
  private:
-  int start(int max_size, Transcript& transcript) {
-    const int size = tokens_->create(max_size);
-    transcript.call("UniqueToken tokens", max_size == 0 ? "" : text('(', max_size, ')'), ';');
+  int start(int max_size, bool on_instance, Transcript& transcript) {
+    const int size = tokens_->create(max_size, on_instance);
+    transcript.call("auto tokens = UniqueToken(", max_size == 0 ? "" : text(max_size),
+                    max_size != 0 && on_instance ? ", " : "", on_instance ? "space" : "", ");");
     transcript.require(size >= 1 && (max_size == 0 || size <= max_size), "tokens.size() is ", size);
     return size;
   }

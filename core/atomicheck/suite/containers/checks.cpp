@@ -4,6 +4,7 @@
 #include "atomicheck/checks/containers/bin_sort_driver.hpp"
 #include "atomicheck/checks/containers/bitset_driver.hpp"
 #include "atomicheck/checks/containers/map_driver.hpp"
+#include "atomicheck/checks/containers/memory_pool_driver.hpp"
 #include "atomicheck/suite/catalog.hpp"
 
 namespace atomicheck::detail {
@@ -15,8 +16,10 @@ void add_container_checks(Catalog& catalog) {
     add_map<E, MapKind::int_to_double>(catalog, site);
     add_bitset<E>(catalog, site);
     add_memory_pool<E>(catalog, site);
-    add_bin_sort<E>(catalog, site);
+    add_bin_sort<E, 1, in_full<E> ? 3 : 1>(catalog, site);
+    if constexpr (runs_on_host<E>) add_token_search(catalog, site);
     if constexpr (in_full<E>) {
+      add_bin_sort<E, 3, 0>(catalog, site);
       add_map<E, MapKind::colliding_set>(catalog, site);
       add_tokens<E, TokenKind::global>(catalog, site);
       add_tokens<E, TokenKind::instance>(catalog, site);

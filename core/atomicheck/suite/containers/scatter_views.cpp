@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "atomicheck/checks/containers/scatter_driver.hpp"
+#include "atomicheck/checks/containers/scatter_ranks_driver.hpp"
 #include "atomicheck/suite/catalog.hpp"
 
 namespace atomicheck::detail {
@@ -36,6 +37,19 @@ void add_scatter_view_checks(Catalog& catalog) {
       add_scatter<E, min, Scalar::real32, 3, Right, Single, Atomic>(catalog, site);
       add_scatter<E, max, Scalar::int64, 2, Left, Copies, Plain>(catalog, site);
       add_scatter<E, max, Scalar::real64, 3, Right, Copies, Plain>(catalog, site);
+    }
+    // LayoutLeft has code of its own for static extents.
+    if constexpr (in_full<E> && runs_on_host<E>) {
+      add_scatter_rank<E, double****, Right>(catalog, site);
+      add_scatter_rank<E, double*****, Right>(catalog, site);
+      add_scatter_rank<E, double******, Right>(catalog, site);
+      add_scatter_rank<E, double*******, Right>(catalog, site);
+      add_scatter_rank<E, double* [2], Left>(catalog, site);
+      add_scatter_rank<E, double* [2][3], Left>(catalog, site);
+      add_scatter_rank<E, double* [2][3][2], Left>(catalog, site);
+      add_scatter_rank<E, double* [2][3][2][3], Left>(catalog, site);
+      add_scatter_rank<E, double* [2][3][2][3][2], Left>(catalog, site);
+      add_scatter_rank<E, double* [2][3][2][3][2][3], Left>(catalog, site);
     }
   });
 }

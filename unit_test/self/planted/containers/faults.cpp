@@ -11,6 +11,7 @@
 #include "atomicheck/checks/containers/bitset_driver.hpp"
 #include "atomicheck/checks/containers/kernel_scatter_driver.hpp"
 #include "atomicheck/checks/containers/map_driver.hpp"
+#include "atomicheck/checks/containers/memory_pool_driver.hpp"
 #include "atomicheck/checks/containers/scatter_driver.hpp"
 #include "atomicheck/checks/containers/view_driver.hpp"
 #include "unit_test/gtest_adapter.hpp"
