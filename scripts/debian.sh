@@ -34,7 +34,7 @@ install_packages() {
 install_build_packages() { install_packages "${build_packages[@]}"; }
 
 install_test_packages() {
-  install_packages git pkgconf libxml2-utils llvm binutils-aarch64-linux-gnu chromium libopenmpi-dev openmpi-bin
+  install_packages git pkgconf python3 libxml2-utils llvm binutils-aarch64-linux-gnu chromium libopenmpi-dev openmpi-bin
   has node || install_packages nodejs
 }
 

@@ -7,7 +7,8 @@
 . "$root/scripts/dropped-orders.sh"
 
 other_lanes=(arm64 ppc64le kokkos4 clang sanitize faults sycl scan)
-lanes=(i386 cuda hip "${other_lanes[@]}")
+# No CI runs the last, which measures the suite and judges nothing.
+lanes=(i386 cuda hip "${other_lanes[@]}" mutation)
 
 # run_lane NAME [ARGUMENTS]: the arguments go to the program that the lane runs.
 run_lane() {
@@ -90,6 +91,15 @@ lane_faults() {
   configure default "$build" "$deps/kokkos/usr" -DATOMICHECK_FAULTY_KOKKOS=ON -DATOMICHECK_BENCHMARKS=OFF
   compile "$build" atomicheck atomicheck-faulty atomicheck-cause-tests
   ctest --test-dir "$build" --verbose --no-tests=error -R '^self\.FaultyKokkos$' >&2
+}
+
+lane_mutation() {
+  install_packages python3 libgtest-dev
+  unpack_default_kokkos
+  local kokkos=${Kokkos_ROOT:-$deps/kokkos/usr}
+  configure_lane "$kokkos" -DATOMICHECK_SELF_TESTS=OFF -DATOMICHECK_BENCHMARKS=OFF
+  CMAKE_BUILD_PARALLEL_LEVEL=$jobs python3 -B "$root/unit_test/mutation/lane.py" --build "$build" \
+    --headers "$(headers_of "$kokkos")" --compiler "$(cached "$build" CMAKE_CXX_COMPILER)" "${program_arguments[@]}"
 }
 
 # The quick part of the lane: check_type's kernels, and reduce_by_key and Scatter as C++17.

@@ -86,6 +86,10 @@ add_self_test(setup COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/setup.sh ${CMAKE_COMMAND
 add_self_test(own_files COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/own_files.sh $<TARGET_FILE_DIR:atomicheck>)
 add_self_test(nvcc_wrapper COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/nvcc_wrapper.sh ${CMAKE_COMMAND} -G ${CMAKE_GENERATOR})
 add_self_test(parts COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/parts.sh ${PROJECT_BINARY_DIR} ${CMAKE_COMMAND})
+find_program(ATOMICHECK_PYTHON python3)
+if(ATOMICHECK_PYTHON AND NOT CMAKE_CROSSCOMPILING)
+  add_self_test(mutation_generator COMMAND ${ATOMICHECK_PYTHON} -B ${PROJECT_SOURCE_DIR}/unit_test/mutation/generator_test.py)
+endif()
 
 if(PROJECT_IS_TOP_LEVEL AND ATOMICHECK_INSTALL)
   foreach(way archive git)

@@ -91,6 +91,9 @@ class RandomPoolDriver : public AcquisitionDriver {
  public:
   // With 0 `states`, Kokkos chooses their number.
   virtual void create(std::uint64_t seed, int states, bool on_instance) = 0;
+  // These two do nothing with a pool that lacks the call, and say so.
+  virtual bool create_with_offset(std::uint64_t seed, int offset, int states, bool on_instance) = 0;
+  virtual std::optional<bool> equals(const RandomPoolDriver& other) = 0;
   // get_state(state), `count` calls of urand64(), and free_state().
   virtual void draw(int state, std::uint64_t* numbers, int count) = 0;
 };

@@ -4,6 +4,7 @@
 #include <Kokkos_Core.hpp>
 #include <Kokkos_Random.hpp>
 
+#include <concepts>
 #include <optional>
 
 #include "atomicheck/backend/trusted.hpp"
@@ -135,6 +136,20 @@ class KokkosRandomPool final : public RandomPoolDriver {
     }
   }
 
+  bool create_with_offset([[maybe_unused]] std::uint64_t seed, [[maybe_unused]] int offset,
+                          [[maybe_unused]] int states, [[maybe_unused]] bool on_instance) override {
+    if constexpr (has_offsets)
+      pool_ = on_instance ? Pool(Execution(), seed, offset, states) : Pool(seed, offset, states);
+    return has_offsets;
+  }
+
+  std::optional<bool> equals([[maybe_unused]] const RandomPoolDriver& other) override {
+    std::optional<bool> is_equal;
+    if constexpr (std::equality_comparable<Pool>)
+      is_equal = pool_ == static_cast<const KokkosRandomPool&>(other).pool_;
+    return is_equal;
+  }
+
   void draw(int state, std::uint64_t* numbers, int count) override {
     launch_iterations<Execution>(1, 1, RandomKernel<Pool>{pool_, one_call, numbers, count, state});
   }
@@ -144,6 +159,8 @@ class KokkosRandomPool final : public RandomPoolDriver {
   }
 
  private:
+  static constexpr bool has_offsets = std::is_constructible_v<Pool, std::uint64_t, int, int>;
+
   Pool pool_;
 };
 

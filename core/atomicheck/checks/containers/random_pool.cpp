@@ -26,6 +26,8 @@ class RandomPoolRun {
     transcript.call("Pool pool(", on_instance ? "space, " : "", seed,
                     is_default ? "" : text(", ", states), ");");
     pool_->create(seed, is_default ? 0 : states, on_instance);
+    if (!is_default && second % 2 == 1 && pool_->create_with_offset(seed, 0, states, on_instance))
+      transcript.call("// with the seed offset 0");
     unbroken_->create(seed, most_states, false);
     std::array<std::vector<std::uint64_t>, most_states> streams;
     for (int state = 0; state < most_states; ++state)
@@ -43,6 +45,7 @@ class RandomPoolRun {
         ++drawn[state];
       }
     }
+    if (pool_->equals(*pool_).has_value()) compare_pools(seed, third % 3, on_instance, transcript);
     return transcript;
   }
 
@@ -70,6 +73,25 @@ class RandomPoolRun {
   }
 
  private:
+  // Pools are equal while all their states are, and a seed offset gives other states.
+  void compare_pools(int seed, int state, bool on_instance, Transcript& transcript) {
+    const auto expect_equal = [&](bool wanted, const char* after) {
+      transcript.call(after);
+      transcript.expect(pool_->equals(*unbroken_).value(), wanted, "a == b");
+    };
+    unbroken_->create(seed, 3, false);
+    pool_->create(seed, 4, false);
+    expect_equal(false, "Pool a(seed, 4), b(seed, 3);");
+    pool_->create_with_offset(seed, 1, 3, on_instance);
+    expect_equal(false, "a = Pool(seed, 1, 3);");
+    pool_->create(seed, 3, false);
+    expect_equal(true, "a = Pool(seed, 3);");
+    draw(*pool_, state, 1);
+    expect_equal(false, "// one state of a draws a number");
+    draw(*unbroken_, state, 1);
+    expect_equal(true, "// so does that state of b");
+  }
+
   std::vector<std::uint64_t> draw(RandomPoolDriver& pool, int state, int count) {
     pool.draw(state, numbers_.upload(std::vector<std::uint64_t>(count)), count);
     return numbers_.download();

@@ -27,6 +27,9 @@ void add_container_checks(Catalog& catalog) {
       add_tokens<E, TokenKind::team>(catalog, site);
       add_random_pool<E, Kokkos::Random_XorShift64_Pool>(catalog, site, "xorshift64");
       add_random_pool<E, Kokkos::Random_XorShift1024_Pool>(catalog, site, "xorshift1024");
+#if KOKKOS_VERSION >= 50200
+      add_random_pool<E, Kokkos::Random_SFC64_Pool>(catalog, site, "sfc64");
+#endif
     }
   });
 }
