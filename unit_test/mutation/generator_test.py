@@ -17,7 +17,7 @@ SAMPLE = """\
 #define KOKKOS_IF_ON_HOST(CODE) { STRIP CODE }
 #define STRIP(...) __VA_ARGS__
 #define DEFINE_TWICE(NAME) \\
-  inline int twice_##NAME(int x) { return x * 2; }
+  constexpr int twice_##NAME(int x) { const int n = 2; return x * n; }
 DEFINE_TWICE(int)
 template <class T, int N = 3>
 struct Box {
@@ -70,7 +70,7 @@ class Generator(unittest.TestCase):
         self.assertEqual(
             {mutant.id.removeprefix("box.hpp:") for mutant in sample()[1]},
             {
-                *("4:45: * to /", "4:47: 2 to 3"),
+                *("4:53: 2 to 3", "4:65: * to /"),
                 *("9:30: + to -", "9:32: 1 to 2", "9:41: true to false", "10:42: - to +"),
                 *("13:20: % to /", "13:22: 3 to 4", "13:28: > to >=", "13:30: 4 to 5"),
                 *("17:9: negate", "18:7: delete", "18:9: += to -=", "18:17: 0 to 1"),

@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import argparse
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -19,6 +20,13 @@ def count(text: str) -> int:
     if int(text) < 0:
         raise ValueError
     return int(text)
+
+
+def pattern(text: str) -> re.Pattern[str]:
+    try:
+        return re.compile(text)
+    except re.error as error:
+        raise ValueError from error
 
 
 def earlier_sample(text: str) -> tuple[int, int]:
@@ -40,6 +48,7 @@ def parse_arguments() -> argparse.Namespace:
         metavar="SEED:MUTANTS",
         help="leave out an earlier sample, such as one that checks were written for",
     )
+    parser.add_argument("--only", type=pattern, default="", help="a pattern of mutants' ids")
     parser.add_argument("--kokkos-tests", type=Path, metavar="SOURCE", help="run its tests too")
     arguments = parser.parse_args()
     if arguments.kokkos_tests and not (arguments.kokkos_tests / "core/unit_test").is_dir():
@@ -66,7 +75,7 @@ def draw(scratch: Scratch, arguments: argparse.Namespace) -> list[Mutant]:
         for seed, size in arguments.without
         for mutant in shuffled(mutants, seed)[: with_spares(size)]
     }
-    fresh = [mutant for mutant in mutants if mutant.id not in seen]
+    fresh = [mutant for mutant in mutants if mutant.id not in seen and arguments.only.search(mutant.id)]
     return shuffled(fresh, arguments.seed)[: with_spares(arguments.mutants)]
 
 

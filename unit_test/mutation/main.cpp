@@ -16,8 +16,8 @@
 #include "atomicheck/suite/catalog.hpp"
 #include "atomicheck/support/input_error.hpp"
 #include "atomicheck/support/signals.hpp"
-#include "unit_test/mutation/switch.hpp"
 #include "unit_test/codegen/own_checks.hpp"
+#include "unit_test/mutation/switch.hpp"
 
 namespace atomicheck::detail {
 namespace {
@@ -27,7 +27,8 @@ constexpr double seconds_to_hang = 4;
 
 std::string setting(const char* name) {
   const char* value = std::getenv(name);
-  if (value == nullptr) throw InputError(std::string(name) + " is not set; use ./run lane mutation");
+  if (value == nullptr)
+    throw InputError(std::string(name) + " is not set; use ./run lane mutation");
   return value;
 }
 

@@ -19,6 +19,7 @@ from scratch import LaneError, say
 # Thousands of checks reach some statements of desul. A limit can only lower the score.
 MOST_CHECKS = 400
 MOST_RACES = 30
+NO_VERDICT = 3
 # Sleeping threads make a launch quick on a busy machine, but would not meet in a race.
 WITHOUT_RACES = {"OMP_WAIT_POLICY": "passive"}
 
@@ -59,9 +60,11 @@ class Checks:
         rows.write_text("")
         files = {"MUTATION_CHECKS": str(wanted), "MUTATION_ROWS": str(rows)}
         code = _run([self.program], {**settings, **files})
+        if code == NO_VERDICT:
+            # As when a mutant keeps Kokkos from starting. Such a run releases nothing.
+            return [["the run", "fail", "no verdict", "0", ""]]
         if code not in (0, 1):
-            # A mutant can keep Kokkos from starting, which no run would pass.
-            return [["the start of Kokkos", "fail", "crash", "0", ""]]
+            raise LaneError(f"{self.program} ended with {code}, given {settings} and {wanted}")
         return [row.split("\t") for row in rows.read_text().splitlines()]
 
     def measure_reach(self) -> None:

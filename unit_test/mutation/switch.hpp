@@ -21,8 +21,7 @@ inline constexpr int most_probes = 1 << 16;
   return holds;
 }
 
-[[gnu::always_inline]] constexpr bool is_on(int mutant) {
-  return !__builtin_is_constant_evaluated() && chosen == mutant;
-}
+// Never a constant, or `const int n = 2` would be folded with its mutant off. Mutants count from 1.
+[[gnu::always_inline]] constexpr bool is_on(int mutant) { return mutant != 0 && chosen == mutant; }
 
 }  // namespace mutation

@@ -48,8 +48,8 @@ std::vector<Acquisition> Acquirer::race(const std::vector<Acquisition>& wanted, 
   return acquisitions;
 }
 
-Acquisition Acquirer::call(bool takes, const Acquisition& acquisition) {
-  driver_.launch(one_call, calls_.upload({{takes, acquisition}}));
+Acquisition Acquirer::call(AcquisitionCall::Kind kind, const Acquisition& acquisition) {
+  driver_.launch(one_call, calls_.upload({{kind, acquisition}}));
   return calls_.download().front().acquisition;
 }
 

@@ -37,9 +37,12 @@ struct AcquisitionRace {
 
 inline constexpr AcquisitionRace one_call{nullptr, nullptr, 1, 1};
 
-// One call of a sequence: takes `acquisition`, or gives it back.
+// One call of a sequence.
 struct AcquisitionCall {
-  bool takes;
+  // The last takes it and gives it back, through an object that does so in its destructor.
+  enum class Kind : std::uint8_t { take, give_back, in_scope };
+
+  Kind kind;
   Acquisition acquisition;
 };
 
@@ -69,7 +72,7 @@ class Acquirer {
   // Returns the acquisitions that were made. A `most_holders` of 0 sets no limit.
   std::vector<Acquisition> race(const std::vector<Acquisition>& wanted, int most_holders = 0);
 
-  Acquisition call(bool takes, const Acquisition& acquisition);
+  Acquisition call(AcquisitionCall::Kind kind, const Acquisition& acquisition);
 
  private:
   const Site& site_;

@@ -32,13 +32,17 @@ struct TokenKernel {
   AcquisitionCall* call;
 
   KOKKOS_FUNCTION void operator()(int item) const {
-    if (call != nullptr && call->takes) {
-      call->acquisition.start = tokens.acquire();
-    } else if (call != nullptr) {
-      tokens.release(static_cast<int>(call->acquisition.start));
-    } else if (race.acquisitions[item].length != 0) {
-      const Kokkos::Experimental::AcquireUniqueToken<Execution, Scope> token(tokens);
+    using Kind = AcquisitionCall::Kind;
+    using Scoped = Kokkos::Experimental::AcquireUniqueToken<Execution, Scope>;
+    if (call == nullptr) {
+      if (race.acquisitions[item].length == 0) return;
+      const Scoped token(tokens);
       hold(race.acquisitions[item], token.value(), race.clock);
+    } else if (call->kind == Kind::give_back) {
+      tokens.release(static_cast<int>(call->acquisition.start));
+    } else {
+      call->acquisition.start =
+          call->kind == Kind::take ? tokens.acquire() : Scoped(tokens).value();
     }
   }
 };
@@ -50,13 +54,28 @@ struct TeamTokenKernel {
 
   Kokkos::Experimental::UniqueToken<Execution> tokens;
   AcquisitionRace race;
+  AcquisitionCall* call;
 
   // The last member reports, since the first is the one that acquires.
   KOKKOS_FUNCTION void operator()(const typename Policy::member_type& team) const {
-    Acquisition& acquisition = race.acquisitions[team.league_rank()];
+    Acquisition& acquisition =
+        call != nullptr ? call->acquisition : race.acquisitions[team.league_rank()];
     if (acquisition.length == 0) return;
+    if (call != nullptr) delay_first_member(team);
     const Token token(tokens, team);
-    if (team.team_rank() == team.team_size() - 1) hold(acquisition, token.value(), race.clock);
+    if (team.team_rank() == team.team_size() - 1) {
+      acquisition.start = token.value();
+      if (call == nullptr) hold(acquisition, token.value(), race.clock);
+    }
+  }
+
+  // A member that does not wait for the first finds no token where the team shares it.
+  KOKKOS_FUNCTION static void delay_first_member(const typename Policy::member_type& team) {
+    const auto unused_scratch = team.team_scratch(0);
+    const typename Token::scratch_view shared(unused_scratch);
+    if (team.team_rank() == 0) shared() = -1;
+    team.team_barrier();
+    if (team.team_rank() == 0) trusted::spin(1000);
   }
 };
 
@@ -77,13 +96,17 @@ class KokkosTokens final : public TokenDriver {
     return tokens_.emplace(on_instance ? Tokens(Execution()) : Tokens()).size();
   }
 
-  void launch(const AcquisitionRace& race, [[maybe_unused]] AcquisitionCall* call) override {
+  void launch(const AcquisitionRace& race, AcquisitionCall* call) override {
     if constexpr (Kind == TokenKind::team) {
       using Kernel = TeamTokenKernel<Execution>;
-      typename Kernel::Policy policy(race.iterations, Kokkos::AUTO);
+      using Policy = typename Kernel::Policy;
+      // A host's automatic team has one member.
+      const bool has_two =
+          runs_on_host<Execution> && call != nullptr && Execution().concurrency() > 1;
+      Policy policy = has_two ? Policy(1, 2) : Policy(race.iterations, Kokkos::AUTO);
       policy.set_scratch_size(0, Kokkos::PerTeam(Kernel::Token::shmem_size()));
       wake_threads(space_of<Execution>());
-      Kokkos::parallel_for("atomicheck", policy, Kernel{*tokens_, race});
+      Kokkos::parallel_for("atomicheck", policy, Kernel{*tokens_, race, call});
       Kokkos::fence();
     } else {
       launch_iterations<Execution>(race.iterations, race.calls, RangeKernel{*tokens_, race, call});
@@ -159,7 +182,8 @@ class KokkosRandomPool final : public RandomPoolDriver {
   }
 
  private:
-  static constexpr bool has_offsets = std::is_constructible_v<Pool, std::uint64_t, int, int>;
+  static constexpr bool has_offsets =
+      std::is_constructible_v<Pool, Execution, std::uint64_t, int, int>;
 
   Pool pool_;
 };

@@ -71,6 +71,11 @@ class BinSortRun {
     const BinSortValues values{values_.upload({0, 0}), 1, {2, 1, 1}, 0, 1, true, true};
     transcript_.expect(ending_of([&] { sorter_->sort(values); }), Ending::aborts,
                        "the end of sorter.sort(space, values, 0, 1)");
+    const BinSortValues empty{values.data, 1, {0, 1, 1}, 0, 0, true, true};
+    if (kind_.ignores_empty_values) {
+      transcript_.expect(ending_of([&] { sorter_->sort(empty); }), Ending::returns,
+                         "the end of sorter.sort(space, empty_view, 0, 0)");
+    }
     return transcript_.as_result();
   }
 
@@ -107,6 +112,8 @@ class BinSortRun {
     const auto& bins = problem_.bins;
     transcript_.expect(tables.bins, axes == 1 ? bins[0] + 1 : bins[0] * bins[1] * bins[2],
                        "get_bin_count().extent(0)");
+    transcript_.expect(tables.offset_count, tables.bins, "get_bin_offsets().extent(0)");
+    transcript_.expect(tables.places, end - begin, "get_permute_vector().extent(0)");
     if (transcript_.failed()) return;
     compare_bins(tables, bin_of);
     compare_order(tables, keys, bin_of);

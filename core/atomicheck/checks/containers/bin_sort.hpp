@@ -26,6 +26,8 @@ struct BinSortTables {
   const int* permutation;
   const int* offsets;
   const int* counts;
+  int places;
+  int offset_count;
   int bins;
 };
 
@@ -52,6 +54,7 @@ class BinSortDriver {
 struct BinSortKind {
   int axes;
   int most_value_rank;
+  bool ignores_empty_values;
 };
 
 void add_bin_sort_checks(Catalog& catalog, const Site& site, BinSortKind kind,

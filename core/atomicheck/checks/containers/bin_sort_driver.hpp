@@ -32,8 +32,11 @@ class KokkosBinSort final : public BinSortDriver {
 
   BinSortTables create_permute_vector(bool on_instance) override {
     on_instance ? sorter_->create_permute_vector(Execution()) : sorter_->create_permute_vector();
-    return {sorter_->get_permute_vector().data(), sorter_->get_bin_offsets().data(),
-            sorter_->get_bin_count().data(), sorter_->get_bin_count().extent_int(0)};
+    const auto permutation = sorter_->get_permute_vector();
+    const auto offsets = sorter_->get_bin_offsets();
+    const auto counts = sorter_->get_bin_count();
+    return {permutation.data(),        offsets.data(),        counts.data(),
+            permutation.extent_int(0), offsets.extent_int(0), counts.extent_int(0)};
   }
 
   void sort([[maybe_unused]] const BinSortValues& values) override {
@@ -76,7 +79,7 @@ class KokkosBinSort final : public BinSortDriver {
 
 template <class Execution, int Axes = 1, int MostValueRank = 1>
 void add_bin_sort(Catalog& catalog, const Site& site) {
-  add_bin_sort_checks(catalog, site, {Axes, MostValueRank},
+  add_bin_sort_checks(catalog, site, {Axes, MostValueRank, KOKKOS_VERSION >= 40700},
                       make_driver<BinSortDriver, KokkosBinSort<Execution, Axes, MostValueRank>>);
 }
 

@@ -155,6 +155,8 @@ class BitsetRun {
     transcript_.expect(sizes.size, size(), "bits.size()");
     transcript_.expect(sizes.count, count, "bits.count()");
     transcript_.require(sizes.is_allocated || size() == 0, "bits.is_allocated() is false");
+    transcript_.expect(sizes.default_size, 0U, "Bitset().size()");
+    transcript_.expect(sizes.default_const_size, 0U, "ConstBitset().size()");
     transcript_.expect(sizes.const_size, size(), "ConstBitset(bits).size()");
     transcript_.expect(sizes.const_count, count, "ConstBitset(bits).count()");
     transcript_.expect(sizes.max_hint, words(), "bits.max_hint()");

@@ -30,6 +30,8 @@ struct BitsetSizes {
   unsigned const_count;
   unsigned max_hint;
   bool is_allocated;
+  unsigned default_size;
+  unsigned default_const_size;
 };
 
 class BitsetDriver {

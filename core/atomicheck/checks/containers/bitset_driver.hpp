@@ -76,8 +76,8 @@ class KokkosBitset final : public BitsetDriver {
 
   BitsetSizes sizes() override {
     const Const other = as_const();
-    return {bits_.size(),  bits_.count(),    other.size(),
-            other.count(), bits_.max_hint(), bits_.is_allocated()};
+    return {bits_.size(),     bits_.count(),        other.size(),  other.count(),
+            bits_.max_hint(), bits_.is_allocated(), Bits().size(), Const().size()};
   }
 
  private:

@@ -79,9 +79,24 @@ class MapRuns {
     return transcript_.as_result();
   }
 
-  // Inserts more keys than fit, erases all, and inserts again.
+  // One list grows past the last bar of each histogram. A device's thread is too slow for the
+  // third.
+  Result outgrow_histograms() {
+    map_.start(3300, MapStart::plain, 1);
+    for (const int keys : {99, 100, 101, 102, 3200, 3201, 3233}) {
+      if (transcript_.failed() || (keys > 1000 && !site_.on_host)) break;
+      std::vector<MapCall> calls;
+      for (int key = map_.size(); key < keys; ++key) calls.push_back({MapCall::Kind::insert, key});
+      map_.insert_in_order(calls);
+      if (!transcript_.failed()) map_.compare_histograms();
+    }
+    return transcript_.as_result();
+  }
+
+  // Inserts more keys than fit, erases all, and inserts again. In some rounds they do fit, and then
+  // an insert must not give up without setting failed_insert().
   Transcript race_to_overflow(Random& random) {
-    map_.start(400);
+    map_.start(random.one_in(3) ? 1500 : 400);
     for (int pass = 0; pass < 2 && !transcript_.failed(); ++pass) {
       std::vector<MapCall> calls = calls_for(MapCall::Kind::insert, 1024, random.below(1 << 16), 0);
       const std::vector<long long> failed = map_.insert_in_parallel(calls);
@@ -224,6 +239,7 @@ void add_map_checks(Catalog& catalog, const Site& site, MapKind kind, MakeDriver
   if (is_set) {
     checks.add_race("overflow", &Run::race_to_overflow, kind, make);
     checks.add_race("rehash", &Run::rehash_nearly_full, kind, make);
+    checks.add_case("histogram", &Run::outgrow_histograms, kind, make);
     checks.add_case("erase", &Run::erase_from_set, kind, make);
     return;
   }

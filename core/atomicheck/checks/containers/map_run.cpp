@@ -214,9 +214,12 @@ void MapRun::compare_state(MapFinder finder, int unreachable) {
   transcript.expect(state.failed_insert, failed_insert_, "map.failed_insert()");
   transcript.expect(state.erasable, false, "map.erasable()");
   transcript.expect(state.is_allocated, true, "map.is_allocated()");
-  transcript.require(state.capacity >= std::max(capacity_hint_, 1), "map.capacity() is only ",
-                     state.capacity);
-  transcript.require(state.hash_capacity > 0, "map.hash_capacity() is 0");
+  // Kokkos adds a sixth, and rounds up to a multiple of 128.
+  transcript.require(
+      state.capacity >= std::max(capacity_hint_, 1) && state.capacity <= 2 * capacity_hint_ + 256,
+      "map.capacity() is ", state.capacity);
+  transcript.require(state.hash_capacity >= state.capacity, "map.hash_capacity() is only ",
+                     state.hash_capacity);
 }
 
 void MapRun::compare_histograms() {
@@ -239,8 +242,9 @@ void MapRun::compare_histograms() {
   const std::array<std::string, 3> printed = map_->histograms();
   constexpr std::array names{"length", "distance", "block_distance"};
   for (std::size_t which = 0; which < names.size(); ++which) {
-    transcript.require(numbers_in(printed[which]) == wanted[which], "h.print_", names[which],
-                       " prints ", printed[which].substr(0, printed[which].find('\b')));
+    transcript.require(
+        numbers_in(printed[which]) == wanted[which] && printed[which].ends_with('\n'), "h.print_",
+        names[which], " prints ", printed[which].substr(0, printed[which].find('\b')));
   }
 }
 

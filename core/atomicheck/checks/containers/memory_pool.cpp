@@ -3,6 +3,7 @@
 #include "atomicheck/checks/containers/memory_pool.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "atomicheck/checks/containers/ending.hpp"
 #include "atomicheck/checks/containers/memory_pool_run.hpp"
@@ -94,7 +95,8 @@ class PoolRuns {
     return transcript;
   }
 
-  // Kokkos aborts at a call that would otherwise corrupt the pool.
+  // Kokkos aborts at a call that would otherwise corrupt the pool, and throws at sizes out of
+  // order.
   Result misuse() {
     using Kind = PoolCall::Kind;
     Transcript& transcript = pool_.transcript;
@@ -116,10 +118,25 @@ class PoolRuns {
     expect_abort({give_back(p + 1)}, "deallocate(p + 1)");
     expect_abort({give_back(p + 128)}, "deallocate(p + 128)");
     expect_abort({give_back(p), give_back(p)}, "a second deallocate(p)");
+    for (const PoolSizes sizes :
+         {PoolSizes{1024, 128, 64, 1024}, {1024, 64, 1024, 512}, {512, 64, 64, 1024}}) {
+      transcript.require(is_refused(sizes), "MemoryPool(memory_space, ", sizes.total, ", ",
+                         sizes.min_block, ", ", sizes.max_block, ", ", sizes.superblock,
+                         ") did not throw");
+    }
     return transcript.as_result();
   }
 
  private:
+  bool is_refused(const PoolSizes& sizes) {
+    try {
+      pool_.driver().create(sizes);
+      return false;
+    } catch (const std::runtime_error&) {
+      return true;
+    }
+  }
+
   PoolSizes sizes_from(const SequenceStep& step) const {
     const auto [first, second, third, fourth] = step.arguments;
     // With a size_t of 32 bits, Kokkos refuses a least block of 128 bytes (docs/findings.md).

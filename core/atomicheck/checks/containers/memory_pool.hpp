@@ -24,6 +24,7 @@ struct PoolShape {
   int superblocks;
   bool equals_its_copy;
   bool equals_the_last_pool;
+  std::size_t default_capacity;
   // The addresses that Kokkos allocated for it, as a profiling tool is told them.
   std::uint64_t memory_begin;
   std::uint64_t memory_end;

@@ -85,7 +85,8 @@ class KokkosMemoryPool final : public MemoryPoolDriver {
     return {pool_.capacity(),       pool_.min_block_size(),
             pool_.max_block_size(), pool_.number_of_superblocks(),
             pool_ == Pool(pool_),   pool_ == last,
-            FirstAllocation::begin, FirstAllocation::end};
+            Pool().capacity(),      FirstAllocation::begin,
+            FirstAllocation::end};
   }
 
   void launch(const AcquisitionRace& race, AcquisitionCall* /*call*/) override {

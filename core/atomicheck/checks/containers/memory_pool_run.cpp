@@ -46,6 +46,7 @@ void PoolRun::start(const PoolSizes& asked) {
   transcript.expect(shape_.superblocks, count, "pool.number_of_superblocks()");
   transcript.expect(shape_.equals_its_copy, true, "pool == MemoryPool(pool)");
   transcript.expect(shape_.equals_the_last_pool, false, "pool == another_pool");
+  transcript.expect(shape_.default_capacity, std::size_t{0}, "MemoryPool().capacity()");
   for (const std::uint64_t bytes :
        {std::uint64_t{sizes_.max_block + 1}, (std::uint64_t{1} << 32) + 1})
     transcript.expect(pool_->block_size(bytes), std::size_t{0}, "allocate_block_size(", bytes, ')');

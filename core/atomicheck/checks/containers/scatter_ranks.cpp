@@ -32,7 +32,7 @@ void use_scatter_rank(const ScatterRankKind& kind, ScatterStart start, Random& r
     }
     wanted[place] += item + 1;
   }
-  constexpr std::array starts{"wraps a View", "is allocated", "is reallocated"};
+  constexpr std::array starts{"wraps a View", "is allocated", "is reallocated", "is resized"};
   transcript.call("// s ", starts.at(static_cast<std::size_t>(start)), " with extents (",
                   listed(use.extents, kind.rank), ')');
   transcript.call("s.access()(", listed(indices.front(), kind.rank), ") += 1;",
@@ -58,7 +58,8 @@ void add_scatter_rank_check(Catalog& catalog, const Site& site, const ScatterRan
     constexpr int shapes = 24;
     for (int shape = 0; shape < shapes; ++shape) {
       Transcript transcript;
-      use_scatter_rank(kind, static_cast<ScatterStart>(shape % 3), random, transcript);
+      use_scatter_rank(kind, static_cast<ScatterStart>(shape % (kind.resizes ? 4 : 3)), random,
+                       transcript);
       if (transcript.failed()) return transcript.as_result();
     }
     return Result(Outcome::pass);

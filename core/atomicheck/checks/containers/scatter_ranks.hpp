@@ -14,7 +14,7 @@ namespace atomicheck::detail::containers {
 inline constexpr int most_scatter_axes = 7;
 using AxisValues = std::array<int, most_scatter_axes>;
 
-enum class ScatterStart : std::uint8_t { wrap, allocate, realloc };
+enum class ScatterStart : std::uint8_t { wrap, allocate, realloc, resize };
 
 // Starts a ScatterView, adds i + 1 at indices[i] in one kernel, and contributes to `cells`.
 struct ScatterRankUse {
@@ -28,6 +28,7 @@ struct ScatterRankUse {
 struct ScatterRankKind {
   int rank;
   bool layout_left;
+  bool resizes;               // which takes seconds to compile
   AxisValues static_extents;  // 0 for one that is dynamic
   void (*use)(const ScatterRankUse&);
 };

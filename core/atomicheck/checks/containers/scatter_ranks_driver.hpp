@@ -19,7 +19,7 @@ struct CallThroughPointer {
   KOKKOS_FUNCTION void operator()(int item) const { function(object, item); }
 };
 
-template <class Execution, class Data, class Layout>
+template <class Execution, class Data, class Layout, bool Resizes>
 struct ScatterOfRank {
   using Scatter =
       Kokkos::Experimental::ScatterView<Data, Layout, Execution, Kokkos::Experimental::ScatterSum,
@@ -42,12 +42,15 @@ struct ScatterOfRank {
       return static_cast<std::size_t>(how.extents[axis]);
     };
     const View view(how.cells, extent(Dynamic)...);
-    const std::size_t more = how.start == ScatterStart::realloc ? 1 : 0;
+    const std::size_t more = how.start >= ScatterStart::realloc ? 1 : 0;
     ScatterOfRank self{how.start == ScatterStart::wrap
                            ? Scatter(view)
                            : Scatter(std::string("s"), (extent(Dynamic) + more)...),
                        how.indices};
     if (how.start == ScatterStart::realloc) Kokkos::realloc(self.scatter, extent(Axis)...);
+    if constexpr (Resizes) {
+      if (how.start == ScatterStart::resize) Kokkos::resize(self.scatter, extent(Axis)...);
+    }
     launch_iterations<Execution>(how.count, 1, CallThroughPointer{add<Axis...>, &self});
     self.scatter.contribute_into(view);
     Kokkos::fence();
@@ -60,11 +63,12 @@ struct ScatterOfRank {
   }
 };
 
-template <class Execution, class Data, class Layout>
+template <class Execution, class Data, class Layout, bool Resizes = false>
 void add_scatter_rank(Catalog& catalog, const Site& site) {
-  using Of = ScatterOfRank<Execution, Data, Layout>;
+  using Of = ScatterOfRank<Execution, Data, Layout, Resizes>;
   using View = typename Of::View;
-  ScatterRankKind kind{View::rank, std::is_same_v<Layout, Kokkos::LayoutLeft>, {}, Of::use};
+  ScatterRankKind kind{
+      View::rank, std::is_same_v<Layout, Kokkos::LayoutLeft>, Resizes, {}, Of::use};
   for (int axis = View::rank_dynamic; axis < kind.rank; ++axis)
     kind.static_extents[axis] = static_cast<int>(View::static_extent(axis));
   add_scatter_rank_check(catalog, site, kind);

@@ -33,6 +33,7 @@ class TokenSearchRun {
       transcript_.require(std::all_of(words_.end() - guards, words_.end(), std::logical_not()),
                           "a word past the buffer's bound was written");
     }
+    try_largest_set();
     return transcript_;
   }
 
@@ -82,7 +83,7 @@ class TokenSearchRun {
     transcript_.call(is_logarithm_ ? "acquire_bounded_lg2" : "acquire_bounded", "(buffer, ", bound_,
                      ", ", hint, ", header);");
     const auto [bit, count] = call_acquire(hint, header_);
-    if (held_ == bits()) return transcript_.expect(bit, -1, "the result of a full set");
+    if (held_ == bits()) return expect_refusal({bit, count}, -1, "no free bit");
     transcript_.require(bit >= 0 && bit < bits() && !is_held_[bit], "it gave ", bit,
                         ", which is no free bit");
     transcript_.expect(count, ++held_, "the count that it gave");
@@ -99,12 +100,30 @@ class TokenSearchRun {
   // A pool relies on these refusals when a superblock changes its block size.
   void misplace_calls(int bit) {
     const std::uint32_t other = header_ ^ 1U << search_.header_shift;
-    transcript_.expect(call_acquire(bit, other).first, -2, "acquiring with another header");
+    expect_refusal(call_acquire(bit, other), -2, "another header");
     transcript_.expect(search_.release(words_.data(), bit, other), -2,
-                       "releasing with another header");
-    transcript_.expect(call_acquire(bit, header_ + 1).first, -3, "acquiring with no valid header");
-    transcript_.expect(call_acquire(bits() + (is_logarithm_ ? 1 : 0), header_).first, -3,
-                       "acquiring with a hint past the end");
+                       "the result of releasing with another header");
+    expect_refusal(call_acquire(bit, header_ + 1), -3, "no valid header");
+    expect_refusal(call_acquire(bits() + (is_logarithm_ ? 1 : 0), header_), -3,
+                   "a hint past the end");
+  }
+
+  // A search from bit 0 of an empty set touches only the first two words, however large the set.
+  void try_largest_set() {
+    const std::uint32_t most = is_logarithm_ ? 25 : 1 << 25;
+    std::array<std::uint32_t, 2> words{};
+    transcript_.require(
+        search_.words(is_logarithm_, most) > 1 << 20 && search_.words(is_logarithm_, most + 1) == 0,
+        "the buffer's bound is wrong at 2^25 bits");
+    expect_refusal(search_.acquire(is_logarithm_, words.data(), most + 1, 0, 0), -3,
+                   "too many bits");
+    transcript_.expect(search_.acquire(is_logarithm_, words.data(), most, 0, 0).first, 0,
+                       "the first of 2^25 bits");
+  }
+
+  void expect_refusal(std::pair<int, int> result, int code, const char* cause) {
+    transcript_.require(result == std::pair(code, code), "acquiring with ", cause, " gave ",
+                        result.first, " and ", result.second, ", expected ", code, " twice");
   }
 
   TokenSearch search_;

@@ -10,7 +10,8 @@ namespace {
 
 class TokenRun {
  public:
-  enum StepKind : int { create, acquire, release };
+  enum StepKind : int { create, acquire, release, in_scope };
+  using Kind = AcquisitionCall::Kind;
 
   TokenRun(const Site& site, TokenKind kind, MakeDriver<TokenDriver> make)
       : site_(site), kind_(kind), tokens_(make()), acquirer_(site, *tokens_) {}
@@ -19,27 +20,31 @@ class TokenRun {
   // acquire() can hang at others (docs/findings.md). On SYCL it hangs at these too.
   Transcript replay(const Sequence& sequence, Model /*model*/) {
     Transcript transcript;
-    const int size = start(kind_ == TokenKind::bounded ? 1 << sequence[0].arguments[0] % 3 : 0,
+    const int size = start(kind_ >= TokenKind::bounded ? 1 << sequence[0].arguments[0] % 3 : 0,
                            sequence[0].arguments[1] % 2 == 1, transcript);
     std::vector<std::uint64_t> held;
     for (const SequenceStep& step : sequence) {
-      if (step.kind == acquire && std::ssize(held) < (site_.on_host ? 1 : size)) {
-        const std::uint64_t token = call(true, 0);
-        transcript.call("tokens.acquire();  // ", token);
+      const bool keeps = step.kind == acquire;
+      if ((keeps || step.kind == in_scope) && std::ssize(held) < (site_.on_host ? 1 : size)) {
+        const std::uint64_t token = call(keeps ? Kind::take : Kind::in_scope, 0);
+        const char* scoped = kind_ == TokenKind::team
+                                 ? "AcquireTeamUniqueToken(tokens, team).value()"
+                                 : "AcquireUniqueToken(tokens).value()";
+        transcript.call(keeps ? "tokens.acquire()" : scoped, ";  // ", token);
         require_in_range(token, size, transcript);
         transcript.require(std::count(held.begin(), held.end(), token) == 0, "token ", token,
                            " was acquired twice");
-        held.push_back(token);
+        if (keeps) held.push_back(token);
       } else if (step.kind == release && !held.empty()) {
         std::swap(held[step.arguments[0] % held.size()], held.back());
         transcript.call("tokens.release(", held.back(), ");");
-        call(false, held.back());
+        call(Kind::give_back, held.back());
         held.pop_back();
       }
       if (transcript.failed()) return transcript;
     }
     // Global tokens outlive this run.
-    for (const std::uint64_t token : held) call(false, token);
+    for (const std::uint64_t token : held) call(Kind::give_back, token);
     return transcript;
   }
 
@@ -63,10 +68,10 @@ class TokenRun {
 
   std::string observe_second_token() {
     tokens_->create(0, false);
-    const std::uint64_t first = call(true, 0);
-    const std::uint64_t second = call(true, 0);
-    call(false, first);
-    if (second != first) call(false, second);
+    const std::uint64_t first = call(Kind::take, 0);
+    const std::uint64_t second = call(Kind::take, 0);
+    call(Kind::give_back, first);
+    if (second != first) call(Kind::give_back, second);
     return text("a thread that holds a token and acquires again gets ",
                 second == first ? "the same one" : "another");
   }
@@ -85,9 +90,7 @@ class TokenRun {
                        static_cast<std::int64_t>(token), ", and size() is ", size);
   }
 
-  std::uint64_t call(bool takes, std::uint64_t token) {
-    return acquirer_.call(takes, {token}).start;
-  }
+  std::uint64_t call(Kind kind, std::uint64_t token) { return acquirer_.call(kind, {token}).start; }
 
   const Site& site_;
   TokenKind kind_;
@@ -105,8 +108,10 @@ void add_token_checks(Catalog& catalog, const Site& site, TokenKind kind,
   const ContainerChecks checks(catalog, site, "unique_token", topic, "int",
                                kinds.at(static_cast<std::size_t>(kind)));
   checks.add_race("race", &TokenRun::race, kind, make);
-  if (kind == TokenKind::team) return;
-  const SequencePlan plan{{TokenRun::create}, {TokenRun::acquire, TokenRun::release}};
+  SequencePlan plan{{TokenRun::create},
+                    {TokenRun::acquire, TokenRun::acquire, TokenRun::release, TokenRun::release,
+                     TokenRun::in_scope}};
+  if (kind == TokenKind::team) plan = {{TokenRun::create}, {TokenRun::in_scope}, 4};
   Check& sequences = checks.add_sequences<TokenRun>("sequence", plan, kind, make);
   if (kind == TokenKind::bounded && site.token_search_may_hang) sequences.timeout_share = 0.25;
   if (kind != TokenKind::instance) return;

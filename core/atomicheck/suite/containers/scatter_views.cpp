@@ -49,7 +49,7 @@ void add_scatter_view_checks(Catalog& catalog) {
       add_scatter_rank<E, double* [2][3][2], Left>(catalog, site);
       add_scatter_rank<E, double* [2][3][2][3], Left>(catalog, site);
       add_scatter_rank<E, double* [2][3][2][3][2], Left>(catalog, site);
-      add_scatter_rank<E, double* [2][3][2][3][2][3], Left>(catalog, site);
+      add_scatter_rank<E, double* [2][3][2][3][2][3], Left, true>(catalog, site);
     }
   });
 }
