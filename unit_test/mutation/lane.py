@@ -48,7 +48,7 @@ def parse_arguments() -> argparse.Namespace:
         metavar="SEED:MUTANTS",
         help="leave out an earlier sample, such as one that checks were written for",
     )
-    parser.add_argument("--only", type=pattern, default="", help="a pattern of mutants' ids")
+    parser.add_argument("--only", type=pattern, default="", help="keep the ids that match this")
     parser.add_argument("--kokkos-tests", type=Path, metavar="SOURCE", help="run its tests too")
     arguments = parser.parse_args()
     if arguments.kokkos_tests and not (arguments.kokkos_tests / "core/unit_test").is_dir():
@@ -70,13 +70,10 @@ def draw(scratch: Scratch, arguments: argparse.Namespace) -> list[Mutant]:
         for mutant in mutants_of(header, statement)
     ]
     say(f"the headers have {len(mutants)} mutants")
-    seen = {
-        mutant.id
-        for seed, size in arguments.without
-        for mutant in shuffled(mutants, seed)[: with_spares(size)]
-    }
-    fresh = [mutant for mutant in mutants if mutant.id not in seen and arguments.only.search(mutant.id)]
-    return shuffled(fresh, arguments.seed)[: with_spares(arguments.mutants)]
+    for seed, size in arguments.without:
+        mutants = shuffled(mutants, seed)[with_spares(size) :]
+    sample = shuffled(mutants, arguments.seed)[: with_spares(arguments.mutants)]
+    return [mutant for mutant in sample if arguments.only.search(mutant.id)]
 
 
 def run_lane(arguments: argparse.Namespace) -> None:

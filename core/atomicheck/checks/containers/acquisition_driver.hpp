@@ -4,8 +4,10 @@
 #include <Kokkos_Core.hpp>
 #include <Kokkos_Random.hpp>
 
+#include <chrono>
 #include <concepts>
 #include <optional>
+#include <thread>
 
 #include "atomicheck/backend/trusted.hpp"
 #include "atomicheck/checks/containers/acquisition.hpp"
@@ -75,7 +77,10 @@ struct TeamTokenKernel {
     const typename Token::scratch_view shared(unused_scratch);
     if (team.team_rank() == 0) shared() = -1;
     team.team_barrier();
-    if (team.team_rank() == 0) trusted::spin(1000);
+    if (team.team_rank() != 0) return;
+    // On a busy host, the others may need this thread's core.
+    KOKKOS_IF_ON_HOST((std::this_thread::sleep_for(std::chrono::microseconds(100));))
+    KOKKOS_IF_ON_DEVICE((trusted::spin(1000);))
   }
 };
 

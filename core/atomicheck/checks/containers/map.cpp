@@ -79,17 +79,26 @@ class MapRuns {
     return transcript_.as_result();
   }
 
-  // One list grows past the last bar of each histogram. A device's thread is too slow for the
-  // third.
+  // One list crosses the last bar of each histogram. A device's thread is too slow for the third.
   Result outgrow_histograms() {
-    map_.start(3300, MapStart::plain, 1);
-    for (const int keys : {99, 100, 101, 102, 3200, 3201, 3233}) {
-      if (transcript_.failed() || (keys > 1000 && !site_.on_host)) break;
-      std::vector<MapCall> calls;
-      for (int key = map_.size(); key < keys; ++key) calls.push_back({MapCall::Kind::insert, key});
-      map_.insert_in_order(calls);
-      if (!transcript_.failed()) map_.compare_histograms();
+    const auto grow = [&](std::initializer_list<int> sizes) {
+      map_.start(3300, MapStart::plain, 1);
+      for (const int keys : sizes) {
+        std::vector<MapCall> calls;
+        for (int key = map_.size(); key < keys; ++key)
+          calls.push_back({MapCall::Kind::insert, key});
+        map_.insert_in_order(calls);
+        if (transcript_.failed()) return;
+        map_.compare_histograms();
+      }
+    };
+    grow({99, 100, 101});
+    // Each erase brings the list's first and last entries closer by one.
+    for (int key = 0; key < 32 && !transcript_.failed(); ++key) {
+      erase_in_phase({{MapCall::Kind::erase, key}}, Launch::in_order);
+      map_.compare_histograms();
     }
+    if (site_.on_host && !transcript_.failed()) grow({3200, 3201, 3233});
     return transcript_.as_result();
   }
 

@@ -5,6 +5,7 @@
 #include <Kokkos_ScatterView.hpp>
 
 #include <tuple>
+#include <utility>
 
 #include "atomicheck/checks/containers/kokkos_site.hpp"
 #include "atomicheck/checks/containers/scatter.hpp"
@@ -31,7 +32,7 @@ struct ScatterKernel {
         apply(scatter.template access<ke::ScatterAtomic>()[update.index[0]], update);
       } else {
         auto access = scatter.access();
-        const auto moved = static_cast<decltype(access)&&>(access);
+        const auto moved = std::move(access);
         apply(moved(update.index[0]), update);
       }
     } else if (updates.forces_atomic) {
