@@ -34,7 +34,7 @@ class PoolRuns {
       const std::size_t bytes = third % 2 == 0 ? most : first % (most + 1);
       const std::size_t per_superblock = sizes.superblock / std::max(most, sizes.min_block);
       if (step.kind == allocate) pool_.allocate(bytes, 1 + fourth % 3);
-      // One thread of a device writes all the bytes, so they are kept few.
+      // One thread of a device reads all the bytes, so they are kept few.
       if (step.kind == fill)
         pool_.allocate(bytes, static_cast<int>(std::min({per_superblock * (1 + fourth % 3) + 1,
                                                          16384 / most + 2, std::size_t{300}})));
@@ -87,6 +87,7 @@ class PoolRuns {
       call.kind = PoolCall::Kind::deallocate;
     }
     transcript.require(!held_at_once(acquisitions), "two blocks overlap");
+    pool_.write_blocks(calls);
     if (transcript.failed()) return transcript;
     transcript.call("// all are deallocated in parallel");
     for (const PoolCall& call : pool_.run(calls, Launch::in_parallel))

@@ -53,9 +53,10 @@ struct Superblock {
 inline constexpr int most_superblocks = 8;
 
 // A call on a MemoryPool inside a kernel, and what came of it. Every byte of a block is written
-// when it is allocated, and read when it is deallocated.
+// once the model has accepted its place, so that a wrong one corrupts nothing, and is read when the
+// block is deallocated.
 struct PoolCall {
-  enum class Kind : std::uint8_t { allocate, deallocate };
+  enum class Kind : std::uint8_t { allocate, write, deallocate };
 
   Kind kind;
   std::uint32_t bytes;

@@ -32,13 +32,13 @@ struct PoolKernel {
   KOKKOS_FUNCTION void make(PoolCall& call) const {
     const std::uint32_t bytes = call.bytes;
     const std::uint8_t filling = call.filling;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    auto* block = reinterpret_cast<std::uint8_t*>(static_cast<std::uintptr_t>(call.address));
     if (call.kind == PoolCall::Kind::allocate) {
-      auto* block = static_cast<std::uint8_t*>(pool.allocate(bytes));
-      for (std::uint32_t i = 0; block != nullptr && i < bytes; ++i) block[i] = filling;
-      call.address = reinterpret_cast<std::uintptr_t>(block);
+      call.address = reinterpret_cast<std::uintptr_t>(pool.allocate(bytes));
+    } else if (call.kind == PoolCall::Kind::write) {
+      for (std::uint32_t i = 0; i < bytes; ++i) block[i] = filling;
     } else {
-      // NOLINTNEXTLINE(performance-no-int-to-ptr)
-      auto* block = reinterpret_cast<std::uint8_t*>(static_cast<std::uintptr_t>(call.address));
       std::uint32_t changed = 0;
       for (std::uint32_t i = 0; i < bytes; ++i) changed += block[i] == filling ? 0 : 1;
       call.changed_bytes = changed;

@@ -64,9 +64,18 @@ void PoolRun::allocate(std::size_t bytes, int count) {
     transcript.expect(pool_->block_size(bytes), size, "allocate_block_size(", bytes, ')');
   std::vector<PoolCall> calls(count, {PoolCall::Kind::allocate, static_cast<std::uint32_t>(bytes)});
   for (int i = 0; i < count; ++i) calls[i].filling = filling_of(names_ + i);
-  for (const PoolCall& call : run(calls, Launch::in_order)) {
+  calls = run(calls, Launch::in_order);
+  for (const PoolCall& call : calls) {
     if (!transcript.failed()) judge_allocation(call, size, names_++);
   }
+  write_blocks(calls);
+}
+
+void PoolRun::write_blocks(std::vector<PoolCall> allocations) {
+  std::erase_if(allocations, [](const PoolCall& call) { return call.address == 0; });
+  if (transcript.failed() || allocations.empty()) return;
+  for (PoolCall& call : allocations) call.kind = PoolCall::Kind::write;
+  run(allocations, Launch::in_parallel);
 }
 
 void PoolRun::judge_allocation(const PoolCall& call, std::size_t size, int name) {

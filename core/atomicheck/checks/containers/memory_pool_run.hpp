@@ -16,6 +16,8 @@ class PoolRun {
 
   void start(const PoolSizes& asked);
   void allocate(std::size_t bytes, int count);
+  // Does nothing after a failure.
+  void write_blocks(std::vector<PoolCall> allocations);
   // Every `step`-th of the held blocks, from the `first` on.
   void deallocate(std::size_t first, std::size_t step);
   void compare_statistics(Model model);
