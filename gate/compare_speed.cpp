@@ -186,10 +186,16 @@ void compare_with_stored(const Policy& policy, BuildComparison& build,
   }
 }
 
+// Nothing tells that a launch had to wait for a shared device, but waiting never makes one faster.
+bool is_slower_at_its_best(const Measurement& row) {
+  return std::ranges::max(row.pairs, {}, &Pair::rate).rate * 1.05 <=
+         std::ranges::max(row.pairs, {}, &Pair::baseline_rate).baseline_rate;
+}
+
 // Both builds met the same machine, so nothing is allowed for its noise.
 Comparison compare_pairs(const RowName& name, const Measurement& measured, const Policy& policy) {
-  const double least =
-      policy.least_paired_slowdown.value_or(is_device_space(name.axis("space")) ? 1.08 : 1.25);
+  const bool on_device = is_device_space(name.axis("space"));
+  const double least = policy.least_paired_slowdown.value_or(on_device ? 1.08 : 1.25);
   Comparison row;
   row.after = median(measured.rates);
   row.before = row.after / paired_ratio(measured);
@@ -197,7 +203,8 @@ Comparison compare_pairs(const RowName& name, const Measurement& measured, const
   const auto is_faster = [&](const Pair& pair) { return pair.rate >= pair.baseline_rate * least; };
   if (change_of(row.ratio()) < least) {
     row.verdict = Verdict::same;
-  } else if (row.ratio() < 1 && stays_slower(measured)) {
+  } else if (row.ratio() < 1 && stays_slower(measured) &&
+             (!on_device || is_slower_at_its_best(measured))) {
     row.verdict = Verdict::slower;
   } else if (std::ranges::all_of(measured.pairs, is_faster)) {
     row.verdict = Verdict::faster;

@@ -150,6 +150,12 @@ TEST(GateSpeed, APairedRowHasTheThresholdOfItsSpaceOrOfThePolicy) {
               "BLOCKS: slower (1)");
 }
 
+TEST(GateSpeed, APairedRowOfADeviceDoesNotBlockIfItOnceWasAsFast) {
+  const std::vector<double> ratios{0.7, 0.7, 1, 0.7, 0.7, 0.7, 0.7};
+  expect_gate({{paired("cost/space:cuda", ratios)}}, 0, "0 slower, 1 unclear");
+  expect_gate({{paired("cost/space:openmp", ratios)}}, 1, "BLOCKS: slower (1)");
+}
+
 TEST(GateSpeed, APairedRunMustHaveTheRowsOfTheOtherBuild) {
   const Json file = paired("a", {1});
   expect_gate({{with(file, "/context/atomicheck_lost_rows", R"(["b"])")}}, 1, "b: only the build");
