@@ -186,12 +186,6 @@ void compare_with_stored(const Policy& policy, BuildComparison& build,
   }
 }
 
-// Nothing tells that a launch had to wait for a shared device, but waiting never makes one faster.
-bool is_slower_at_its_best(const Measurement& row) {
-  return std::ranges::max(row.pairs, {}, &Pair::rate).rate * 1.05 <=
-         std::ranges::max(row.pairs, {}, &Pair::baseline_rate).baseline_rate;
-}
-
 // Both builds met the same machine, so nothing is allowed for its noise.
 Comparison compare_pairs(const RowName& name, const Measurement& measured, const Policy& policy) {
   const bool on_device = is_device_space(name.axis("space"));
@@ -204,7 +198,7 @@ Comparison compare_pairs(const RowName& name, const Measurement& measured, const
   if (change_of(row.ratio()) < least) {
     row.verdict = Verdict::same;
   } else if (row.ratio() < 1 && stays_slower(measured) &&
-             (!on_device || is_slower_at_its_best(measured))) {
+             (!on_device || stays_slower_at_its_best(measured))) {
     row.verdict = Verdict::slower;
   } else if (std::ranges::all_of(measured.pairs, is_faster)) {
     row.verdict = Verdict::faster;

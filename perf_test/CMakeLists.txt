@@ -13,7 +13,8 @@ add_test(NAME perf.rows COMMAND atomicheck-bench --all --quick)
 set_tests_properties(perf.rows PROPERTIES LABELS perf RUN_SERIAL ON)
 if(ATOMICHECK_SELF_TESTS)
   add_dependencies(atomicheck-program-tests atomicheck-bench)
-  target_sources(atomicheck-program-tests PRIVATE ${PROJECT_SOURCE_DIR}/unit_test/self/programs/recorder_test.cpp)
+  target_sources(atomicheck-program-tests PRIVATE
+    ${PROJECT_SOURCE_DIR}/unit_test/self/programs/recorder_test.cpp ${PROJECT_SOURCE_DIR}/unit_test/self/programs/timer_test.cpp)
   target_link_libraries(atomicheck-program-tests PRIVATE atomicheck_bench benchmark::benchmark)
   add_test(NAME self.Bench COMMAND atomicheck-program-tests --gtest_filter=Bench.*)
   set_tests_properties(self.Bench PROPERTIES

@@ -13,6 +13,7 @@ constexpr std::int64_t most_launches = 32;
 
 // A few of the scheduler's time slices.
 constexpr Seconds wait_for_cores{0.03};
+constexpr Seconds wait_for_device{0.5};
 
 struct Launch {
   Seconds time;
@@ -38,17 +39,22 @@ std::int64_t Timer::calibrate() const {
   const Seconds budget = std::max(budget_, row_.least_budget);
   const RunTogether together(row_.thread_ids(), most_slowdown);
   std::int64_t items = least_items;
-  while (items < row_.most_items) {
+  for (Seconds before{}; items < row_.most_items;) {
     const Work work = row_.prepare(items);
     // The first launch loads the kernel, and any launch may be disturbed.
     Seconds time = Seconds::max();
-    const auto give_up = Clock::now() + wait_for_cores;
-    for (int tries = 0; tries < 3 && time > budget / 2;) {
+    const auto start = Clock::now();
+    // A tiny launch would show no slowdown. On a device only a leap tells that it had to wait.
+    const auto has_leapt = [&] {
+      return time > 6 * before && Clock::now() < start + wait_for_device;
+    };
+    for (int tries = 0; (tries < 3 || has_leapt()) && time > budget / 2;) {
       const Launch launch = time_launch(work);
       time = std::min(time, launch.time);
-      tries += !launch.disturbed || Clock::now() > give_up ? 1 : 0;
+      tries += !launch.disturbed || Clock::now() > start + wait_for_cores ? 1 : 0;
     }
     if (time * 2 > budget) break;
+    before = time;
     items *= time * 32 < budget ? 4 : 2;
   }
   return std::min(items, row_.most_items);

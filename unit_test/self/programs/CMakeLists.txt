@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # own_function_test.cpp declares a function before atomicheck's headers, so a unity build needs it first.
 set(user_types own_function_test.cpp type_defects_test.cpp user_type_test.cpp)
-add_self_program(atomicheck-program-tests EXCEPT ${user_types} recorder_test.cpp
+add_self_program(atomicheck-program-tests EXCEPT ${user_types} recorder_test.cpp timer_test.cpp
   LIBRARIES atomicheck_reader atomicheck_runner atomicheck_test_programs)
 target_compile_definitions(atomicheck-program-tests PRIVATE
   ATOMICHECK_SHORT_TYPE_LIST=$<BOOL:${ATOMICHECK_SHORT_TYPE_LIST}>)

@@ -133,7 +133,9 @@ Catalog make_catalog() {
   plant(all, add_map<E, MapKind::colliding_set>,
         {{"overflow", "failure_not_flagged"}, {"rehash", "rehash_drops_entries"}});
   plant(all, add_bitset<E>, {{"race", "set_not_atomic"}, {"sequence", "spare_bits_set"}});
-  plant(all, add_tokens<E, TokenKind::global>, {{"race", "token_shared"}, {"sequence", "none"}});
+  // Only a device's thread may hold several tokens, and so meets the fault without a race.
+  plant(all, add_tokens<E, TokenKind::global>,
+        {{"race", "token_shared"}, {"sequence", runs_on_host<E> ? "none" : "token_shared"}});
   plant(all, add_memory_pool<E>, {{"race", "block_too_small"}, {"sequence", "block_too_small"}});
   plant(all, add_generator<Kokkos::Random_XorShift64_Pool, 64>,
         {{"race", "state_shared"}, {"sequence", "none"}});
