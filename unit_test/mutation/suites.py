@@ -10,6 +10,7 @@ import hashlib
 import os
 import re
 import resource
+import signal
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,9 +20,12 @@ from scratch import LaneError, say
 # Thousands of checks reach some statements of desul. A limit can only lower the score.
 MOST_CHECKS = 400
 MOST_RACES = 30
+# Of processor time, for each of Kokkos's tests. Some repeat one case for minutes.
+MOST_SECONDS = 3
+OUT_OF_TIME = -signal.SIGKILL
 NO_VERDICT = 3
-# Sleeping threads make a launch quick on a busy machine, but would not meet in a race.
-WITHOUT_RACES = {"OMP_WAIT_POLICY": "passive"}
+# Sleeping threads make a launch quick on a busy machine, but seldom meet in a short race.
+SLEEPING_THREADS = {"OMP_WAIT_POLICY": "passive"}
 
 
 @dataclass
@@ -68,7 +72,7 @@ class Checks:
         return [row.split("\t") for row in rows.read_text().splitlines()]
 
     def measure_reach(self) -> None:
-        for races, settings in ((False, WITHOUT_RACES), (True, {})):
+        for races, settings in ((False, SLEEPING_THREADS), (True, {})):
             probes = {"MUTATION_PROBES": str(self.folder / "probes")}
             rows = self._run(["races" if races else "others"], {**settings, **probes})
             for name, outcome, symptom, seconds, reached in rows:
@@ -79,7 +83,10 @@ class Checks:
                 say(f"{count} races were inconclusive, so the figures may be too low")
 
     def first_failure(self, number: int, probe: int) -> str | None:
-        for races, most, settings in ((False, MOST_CHECKS, WITHOUT_RACES), (True, MOST_RACES, {})):
+        for races, most, settings in (
+            (False, MOST_CHECKS, SLEEPING_THREADS),
+            (True, MOST_RACES, {}),
+        ):
             tests = [test for test in self.tests if test.races == races and probe in test.reached]
             tests.sort(key=lambda test: hashlib.sha256(test.name.encode()).digest())
             names = [test.name for test in sorted(tests[:most], key=lambda test: test.seconds)]
@@ -100,19 +107,25 @@ class KokkosTests:
         self.program = str(build / "bin/kokkos-tests")
         self.probes = build / "unit_test/mutation/probes"
         self.tests: list[Test] = []
+        self.too_long: set[str] = set()
 
-    def _passes(self, name: str, settings: dict[str, str], cpu_seconds: int | None = None) -> bool:
-        # As atomicheck sets it for itself.
-        settings = {"GOMP_SPINCOUNT": "10000", **settings}
-        return _run([self.program, f"--gtest_filter={name}"], settings, cpu_seconds) == 0
+    def _run(self, name: str, settings: dict[str, str], cpu_seconds: int) -> int:
+        flags = [f"--gtest_filter={name}", "--gtest_break_on_failure"]
+        return _run([self.program, *flags], {**SLEEPING_THREADS, **settings}, cpu_seconds)
 
     def measure_reach(self) -> None:
-        listing = subprocess.check_output([self.program, "--gtest_list_tests"], text=True)
+        listing = subprocess.check_output(
+            [self.program, "--gtest_list_tests"], stderr=subprocess.DEVNULL, text=True
+        )
         for suite, tests in re.findall(r"^(\S+\.).*\n((?:  .*\n)+)", listing, re.M):
             for name in (suite + line.split()[0] for line in tests.splitlines()):
                 self.probes.unlink(missing_ok=True)
                 before = _children_seconds()
-                if not self._passes(name, {"MUTATION_PROBES": str(self.probes)}):
+                code = self._run(name, {"MUTATION_PROBES": str(self.probes)}, MOST_SECONDS)
+                if code == OUT_OF_TIME:
+                    say(f"Kokkos's {name} is stopped after {MOST_SECONDS} s")
+                    self.too_long.add(name)
+                elif code != 0:
                     say(f"Kokkos's {name} fails without a mutant, and is left out")
                     continue
                 reached = {probe for probe, byte in enumerate(self.probes.read_bytes()) if byte}
@@ -120,11 +133,11 @@ class KokkosTests:
         self.tests.sort(key=lambda test: test.seconds)
 
     def first_failure(self, number: int, probe: int) -> str | None:
-        for test in self.tests:
-            limit = int(3 * test.seconds) + 3
-            if probe in test.reached and not self._passes(
-                test.name, {"MUTANT": str(number)}, limit
-            ):
+        for test in (test for test in self.tests if probe in test.reached):
+            is_long = test.name in self.too_long
+            limit = MOST_SECONDS if is_long else int(3 * test.seconds) + 2
+            code = self._run(test.name, {"MUTANT": str(number)}, limit)
+            if code != 0 and not (is_long and code == OUT_OF_TIME):
                 return test.name
         return None
 
