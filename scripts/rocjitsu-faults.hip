@@ -177,6 +177,43 @@ bool integer_clamp_is_ignored() {
          });
 }
 
+// The conversion has a constant of type double, of which an instruction holds the upper half.
+bool negative_double_converts_wrongly() {
+  return on_device(-5.0, -5.0, [] __device__(double value, double whole) {
+           return static_cast<long long>(value) == static_cast<int>(whole) ? 1.0 : 0.0;
+         }) == 0;
+}
+
+bool byte_of_scalar_register_is_misread() {
+  return 0x12 != on_device(0, 0x1234, [] __device__(int byte, int word) {
+#ifdef __gfx942__
+           asm("v_mov_b32_sdwa %0, %1 src0_sel:BYTE_1" : "=v"(byte) : "s"(word));
+#else
+           byte = word >> 8;
+#endif
+           return byte;
+         });
+}
+
+// On gfx1100 it is a register like any other.
+bool s102_moves_private_memory() {
+  return 1 != on_device(1, 2, [] __device__(int first, int second) {
+           volatile int own[2] = {first, second};
+           int seen = own[0];
+#ifdef __gfx1100__
+           asm volatile(
+               "s_xor_b32 s102, s102, 4\n"
+               "scratch_load_b32 %0, %1, off\n"
+               "s_waitcnt vmcnt(0)\n"
+               "s_xor_b32 s102, s102, 4"
+               : "=v"(seen)
+               : "v"((__attribute__((address_space(5))) volatile int*)own)
+               : "s102", "scc", "memory");
+#endif
+           return seen;
+         });
+}
+
 // Kokkos numbers the threads of a block by y.
 bool thread_index_y_is_lost() {
   constexpr int threads = 4;
@@ -252,6 +289,9 @@ int main() {
                 {"rocjitsu-overwrites-v0", shared_atomic_overwrites_v0},
                 {"rocjitsu-swaps-ds-cmpst", shared_compare_exchange_swaps_operands},
                 {"rocjitsu-ignores-clamp", integer_clamp_is_ignored},
+                {"rocjitsu-misreads-double-literals", negative_double_converts_wrongly},
+                {"rocjitsu-misreads-scalar-bytes", byte_of_scalar_register_is_misread},
+                {"rocjitsu-misuses-s102", s102_moves_private_memory},
                 {"rocjitsu-loses-thread-index-y", thread_index_y_is_lost},
                 {"rocjitsu-never-delays-a-store", stores_are_never_delayed},
                 {"rocjitsu-allows-misalignment", misaligned_atomic_works},
@@ -260,7 +300,7 @@ int main() {
   bool any = false;
   for (const auto& fault : faults) {
     const bool shows = fault.shows();
-    std::printf("%-32s %s\n", fault.id, shows ? "SHOWS" : "does not show");
+    std::printf("%-34s %s\n", fault.id, shows ? "SHOWS" : "does not show");
     any |= shows;
   }
   std::fflush(stdout);
