@@ -184,6 +184,19 @@ bool negative_double_converts_wrongly() {
          }) == 0;
 }
 
+bool bit_reversal_sets_the_condition() {
+  return 0 != on_device(0, 0, [] __device__(int /*first*/, int /*second*/) {
+           int condition = 0;
+           asm("s_cmp_eq_u32 0, 1\n"
+               "s_brev_b32 %0, 1\n"
+               "s_cselect_b32 %0, 1, 0"
+               : "=s"(condition)
+               :
+               : "scc");
+           return condition;
+         });
+}
+
 bool byte_of_scalar_register_is_misread() {
   return 0x12 != on_device(0, 0x1234, [] __device__(int byte, int word) {
 #ifdef __gfx942__
@@ -290,6 +303,7 @@ int main() {
                 {"rocjitsu-swaps-ds-cmpst", shared_compare_exchange_swaps_operands},
                 {"rocjitsu-ignores-clamp", integer_clamp_is_ignored},
                 {"rocjitsu-misreads-double-literals", negative_double_converts_wrongly},
+                {"rocjitsu-sets-scc-in-s-brev", bit_reversal_sets_the_condition},
                 {"rocjitsu-misreads-scalar-bytes", byte_of_scalar_register_is_misread},
                 {"rocjitsu-misuses-s102", s102_moves_private_memory},
                 {"rocjitsu-loses-thread-index-y", thread_index_y_is_lost},

@@ -157,7 +157,6 @@ TEST(Collisions, RunNoHostKernelThatWaitsOrThrows) {
 }
 
 TEST(Collisions, ScaleOnlyTheDefaultBudgetByTheSlowdown) {
-  using Host = Kokkos::DefaultHostExecutionSpace;
   const Body endless = [](int) {
     while (true) std::this_thread::yield();
   };
