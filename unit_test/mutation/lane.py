@@ -93,23 +93,26 @@ def run_lane(arguments: argparse.Namespace) -> None:
         raise LaneError(f"could not configure {build}")
 
     built = scratch.build_schema(dict(enumerate(draw(scratch, arguments), 1)), targets)
-    sample = list(built.items())[: arguments.mutants]
     reached = {}
     for (name, suite), listing in zip(suites.items(), ("not_run.tsv", "not_run_by_kokkos.tsv")):
         suite.measure_reach()
         reached[name] = set[int]().union(*(test.reached for test in suite.tests))
         print_coverage(scratch, name, reached[name], build / listing)
 
-    verdicts = []
-    for number, mutant in sample:
+    verdicts: list[Verdict] = []
+    for number, mutant in built.items():
+        if len(verdicts) == arguments.mutants:
+            break
         probe = scratch.probes.of_statement[id(mutant.statement)]
         caught_by = {name: suite.first_failure(number, probe) for name, suite in suites.items()}
         if not caught_by["atomicheck"] and scratch.part_of[mutant.header.name] == "atomics":
-            scratch.build_instructions(mutant)
+            if not scratch.build_instructions(mutant):
+                say(f"does not compile: {mutant.id}")
+                continue
             caught_by["atomicheck"] = checks.first_failure_of_instructions()
         verdicts.append(Verdict(mutant, probe in reached["atomicheck"], caught_by))
         outcomes = "; ".join(failure or "passes" for failure in caught_by.values())
-        say(f"{len(verdicts)} of {len(sample)}: {mutant.id}: {outcomes}")
+        say(f"{len(verdicts)} of {min(len(built), arguments.mutants)}: {mutant.id}: {outcomes}")
     if verdicts:
         reasons = read_reasons(Path(__file__).with_name(f"harmless-{scratch.version}.tsv"))
         print_mutants(scratch, verdicts, reasons, build / "mutants.tsv")

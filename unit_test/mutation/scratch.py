@@ -111,11 +111,16 @@ class Scratch:
                 say(f"does not compile: {mutants[number].id}")
             mutants = {number: each for number, each in mutants.items() if number not in invalid}
 
-    def build_instructions(self, mutant: Mutant) -> None:
-        """Gives the family codegen the assembly of one mutant, which no switch spoils."""
+    def build_instructions(self, mutant: Mutant) -> bool:
+        """Gives the family codegen the assembly of one mutant, which no switch spoils.
+
+        False if it does not compile: the probes have types that the other checks lack.
+        """
         self._write("one_mutant", {mutant.header.name: mutant.applied()})
-        if errors := self._compile("atomicheck-mutants"):
+        errors = self._compile("atomicheck-mutants")
+        if errors and f"/one_mutant/{mutant.header.name}:" not in errors:
             raise LaneError(f"cannot compile the probes for {mutant.id}:\n{errors}")
+        return not errors
 
 
 def _blamed(errors: str, texts: dict[str, str]) -> set[int]:
