@@ -15,12 +15,15 @@ namespace atomicheck::detail::scatter {
 // The numbers of one vector that go out together. Four doubles fill a sector.
 inline constexpr int most_together = 4;
 
+template <class Element>
+inline constexpr int parts_of = std::is_arithmetic_v<Element> ? 1 : 2;
+
 template <class Cells>
 inline constexpr int last_dimension = int{Cells::rank} - 1;
 
 template <class Cells, class Scalar>
 Numbers<Scalar> numbers_of(const Cells& cells) {
-  constexpr Index parts = sizeof(typename Cells::value_type) / sizeof(Scalar);
+  constexpr Index parts = parts_of<typename Cells::value_type>;
   Numbers<Scalar> numbers{reinterpret_cast<Scalar*>(cells.data()),
                           cells.size() == 0 ? 0 : static_cast<Index>(cells.span()) * parts,
                           cells.span() != cells.size(),
@@ -110,7 +113,7 @@ class Access {
  private:
   using Scalar = typename CellBins::Scalar;
   using Dimensions = std::make_integer_sequence<int, int{Cells::rank}>;
-  static constexpr int parts = sizeof(Element) / sizeof(Scalar);
+  static constexpr int parts = parts_of<Element>;
 
   template <int dimension>
   KOKKOS_FORCEINLINE_FUNCTION Index stride() const {

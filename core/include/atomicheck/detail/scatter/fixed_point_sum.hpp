@@ -111,7 +111,7 @@ struct FixedPointSum {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void add_to_own(Total& bin, Total total, Index slot) const {
-    if (__builtin_expect(add_overflows(bin, total), 0) != 0) carry(total, slot);
+    if (__builtin_expect(static_cast<long>(add_overflows(bin, total)), 0) != 0) carry(total, slot);
   }
   KOKKOS_FORCEINLINE_FUNCTION void add_in_kernel(Total& bin, Total total, Index slot) const {
     add_to_own(bin, total, slot);

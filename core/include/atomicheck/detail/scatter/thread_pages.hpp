@@ -40,7 +40,7 @@ struct PageTable {
   // would have to load all its Views again.
   __attribute__((always_inline)) Total* bin_of(Index slot) {
     Address entry = entries[slot >> shift];
-    if (__builtin_expect(entry == 0, 0) != 0) {
+    if (__builtin_expect(static_cast<long>(entry == 0), 0) != 0) {
       if (unused == end) return nullptr;
       entry = entries[slot >> shift] = unused + 1 - (slot >> shift << shift) * sizeof(Total);
       unused += ((Address{1} << shift) + overhang) * sizeof(Total);
