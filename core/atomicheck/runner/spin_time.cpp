@@ -33,7 +33,7 @@ std::string own_program() {
   return std::filesystem::read_symlink("/proc/self/exe", absent);
 }
 
-void start_anew(const std::string& program, std::vector<std::string> command) {
+void start_anew(const std::string& program, const std::vector<std::string>& command) {
   if (command.empty()) return;
   const cpu_set_t cores = allowed_cores();
   sched_setaffinity(0, sizeof cores, &cores);

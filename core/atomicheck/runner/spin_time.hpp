@@ -19,7 +19,7 @@ std::vector<std::string> own_command();
 
 // Replaces this process, on all its cores, and returns only if that fails. GCC's runtime reads its
 // settings when it is loaded, so only a new start changes them.
-void start_anew(const std::string& program, std::vector<std::string> command);
+void start_anew(const std::string& program, const std::vector<std::string>& command);
 
 // By its real name, which a process list then still shows.
 std::string own_program();
