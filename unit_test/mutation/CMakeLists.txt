@@ -3,7 +3,7 @@
 
 target_include_directories(atomicheck_host_probes SYSTEM BEFORE PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/one_mutant)
 
-include_directories(SYSTEM BEFORE ${CMAKE_CURRENT_BINARY_DIR}/schema)
+include_directories(BEFORE SYSTEM ${CMAKE_CURRENT_BINARY_DIR}/schema)
 add_compile_options(-Og -w -include ${CMAKE_CURRENT_SOURCE_DIR}/switch.hpp)
 
 add_library(atomicheck_mutation_switch OBJECT switch.cpp)
