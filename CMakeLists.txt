@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 cmake_minimum_required(VERSION 3.22)
-project(atomicheck VERSION 0.2.0 LANGUAGES CXX
+project(atomicheck VERSION 0.3.0 LANGUAGES CXX
         DESCRIPTION "A regression suite for Kokkos's atomic operations")
 
 include(cmake/System.cmake)

@@ -30,7 +30,7 @@ foreach(library IN LISTS absent_libraries)
 endforeach()
 if(missing)
   message(FATAL_ERROR "atomicheck needs these libraries:${missing}\nAdd their folders to "
-                      "CMAKE_PREFIX_PATH. docs/install.md says how to get them, and ./run check does it.")
+                      "CMAKE_PREFIX_PATH. docs/check-kokkos.md says how to get them, and ./run check does it.")
 endif()
 
 if("GTest" IN_LIST absent_libraries)

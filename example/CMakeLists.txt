@@ -11,7 +11,7 @@ if(ATOMICHECK_GIT_URL)
   FetchContent_Declare(atomicheck GIT_REPOSITORY ${ATOMICHECK_GIT_URL} GIT_TAG main)
   FetchContent_MakeAvailable(atomicheck)
 else()
-  find_package(atomicheck 0.1 REQUIRED)
+  find_package(atomicheck 0.3 REQUIRED)
 endif()
 
 enable_testing()

@@ -1,5 +1,11 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-"""A ReFrame check of one node. ReFrame's --distribute repeats it on each."""
+"""A ReFrame check of one node. ReFrame's --distribute repeats it on each.
+
+    reframe -c reframe_check.py -S programs=/opt/atomicheck/bin --distribute=idle -r
+
+It passes if the gate releases. Its figures are the medians of the benchmark rows. -S also sets
+tier, policy, the pattern rows of the benchmarks, and ReFrame's modules and num_gpus_per_node.
+"""
 
 import json
 import shlex

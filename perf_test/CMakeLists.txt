@@ -21,7 +21,7 @@ if(ATOMICHECK_SELF_TESTS)
     LABELS "self;perf" RUN_SERIAL ON FAIL_REGULAR_EXPRESSION "Running 0 tests")
 endif()
 
-# Built on request, since nothing judges its times: see docs/race-check-figures.md.
+# Built on request, since nothing judges its times: see docs/figures.md.
 if(atomicheck_can_check_races)
   add_executable(atomicheck-race-bench EXCLUDE_FROM_ALL race_check.cpp)
   add_executable(atomicheck-race-bench-checked EXCLUDE_FROM_ALL race_check.cpp)

@@ -9,6 +9,7 @@ Builds atomicheck for your Kokkos, and tells whether its atomics are right and w
 usage: ./run check [ARGUMENTS]   check the atomics; ./run check --help says more
        ./run bench [ARGUMENTS]   time them; ./run bench --help says more
        ./run compare OLD NEW     time two Kokkos installs in turns, and say if the new one is slower
+       ./run install FOLDER      install the programs, the libraries and the race checker
        ./run test [ARGUMENTS]    build everything and run all tests; the arguments go to ctest
        ./run lane NAME           set up, build and check another platform, which may need root:
                                  ${lanes[*]}
@@ -36,7 +37,7 @@ usage: ./run check [ARGUMENTS]
   --verbose                   print every failure, and every check with its evidence
 
 example: ./run check --tier smoke --filter /double
-All arguments are in docs/usage.md, and in atomicheck --help once that is built.
+atomicheck --help lists all arguments, once that is built. docs/check-kokkos.md is the guide.
 TEXT
 }
 
@@ -52,7 +53,7 @@ usage: ./run bench [ARGUMENTS]
   --datatype TYPE     only streaming add, of a type such as int32
 
 example: ./run bench --type double --cells 100000 --keys zipf --json bench.json
-All arguments are in docs/performance.md, and in atomicheck-bench --help once that is built.
+atomicheck-bench --help lists all arguments, once that is built. docs/performance.md is the guide.
 TEXT
 }
 

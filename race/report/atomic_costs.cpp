@@ -17,7 +17,8 @@
 namespace atomicheck::race {
 namespace {
 
-// In native calls on cells that are spread out. docs/atomic-costs.md says where they come from.
+// In native calls on cells that are spread out, as timed on an H100: a lock by the streaming add,
+// and a queued call by a sum into 2^20 cells against one into a single cell. The loop is assumed.
 constexpr double cost_of_loop = 2;
 constexpr double cost_of_lock = 13;
 constexpr double cost_of_queued_call = 135;

@@ -45,7 +45,7 @@ struct Lowering {
 
 Lowering lowering_on(const Gpu& gpu, const GpuCall& call);
 
-// The atomics that ran, by kernel and line, the dearest first. See docs/atomic-costs.md.
+// The atomics that ran, by kernel and line, the dearest first. See docs/slow-atomics.md.
 std::string atomic_costs_on(const Gpu& gpu);
 
 }  // namespace atomicheck::race

@@ -20,7 +20,7 @@ enum class Means : std::uint8_t { usual, exclusive_pair, libatomic, openmp, bloc
 
 struct Atomic {
   Mechanism mechanism = Mechanism::native;
-  std::string operation;  // docs/scan.md lists them
+  std::string operation;  // `add` also stands for a subtraction, and `update` for the unknown
   int bits = 0;           // 0 if the code does not show it
   bool is_real = false;   // also false if the code does not show it
   Scope scope = Scope::system;

@@ -97,4 +97,11 @@ if(PROJECT_IS_TOP_LEVEL AND ATOMICHECK_INSTALL)
       -G ${CMAKE_GENERATOR} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DKokkos_DIR=${Kokkos_DIR})
     set_tests_properties(downstream.${way} PROPERTIES LABELS downstream RUN_SERIAL ON)
   endforeach()
+  add_self_test(manual.links COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/links.sh)
+  # The manual shows the output of such a build.
+  if(default_space STREQUAL "openmp" AND atomicheck_can_check_races AND ATOMICHECK_BENCHMARKS AND
+     NOT ATOMICHECK_SHORT_TYPE_LIST AND CMAKE_INSTALL_LIBDIR STREQUAL "lib" AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+    add_self_test(manual.blocks COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/manual.sh ${PROJECT_BINARY_DIR} ${Kokkos_DIR}
+      ${CMAKE_CXX_COMPILER} PROPERTIES RUN_SERIAL ON)
+  endif()
 endif()

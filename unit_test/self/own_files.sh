@@ -102,6 +102,10 @@ for path in application/CMakeCache.txt handmade/Makefile; do
   holds "$path" mine
 done
 
+# An install needs its folder.
+run 2 plain install
+holds log 'run install FOLDER'
+
 # Each run has the flags that it was given, and no earlier run's.
 CXXFLAGS=-ffast-math run 0 plain check --list
 holds plain/CMakeCache.txt =-ffast-math

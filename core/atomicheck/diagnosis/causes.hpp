@@ -21,7 +21,7 @@ enum class FailureKind : std::uint8_t {
   crash
 };
 
-// One fault, and all the failures that it explains. docs/causes.md describes the grouping.
+// One fault, and all the failures that it explains. docs/check-kokkos.md has the grouping.
 struct Cause {
   std::string summary;  // one sentence
   std::string holds;    // sentences on what was tried and holds; may be empty

@@ -12,7 +12,7 @@ namespace atomicheck::detail {
 // Makes the folder, so that a bad path is refused before any check runs.
 void require_reproducer_folder(const std::filesystem::path& folder);
 
-// A folder for each cause and each known defect that showed. docs/causes.md describes them.
+// A folder for each cause and each known defect that showed. See docs/check-kokkos.md.
 void write_reproducers(const std::filesystem::path& folder, const Report& report);
 
 }  // namespace atomicheck::detail

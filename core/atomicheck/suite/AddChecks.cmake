@@ -169,7 +169,7 @@ function(_atomicheck_add_suite program main)
 endfunction()
 
 # atomicheck_add_checks(NAME [TYPES types...] [FILTER regex] [TIER tier] [STRICT])
-# Adds the program NAME, and a test of that name which runs it. docs/downstream.md has the details.
+# Adds the program NAME, and a test of that name which runs it. docs/unit-tests.md has the details.
 function(atomicheck_add_checks name)
   cmake_parse_arguments(PARSE_ARGV 1 arg STRICT "FILTER;TIER" TYPES)
   if(arg_UNPARSED_ARGUMENTS OR arg_KEYWORDS_MISSING_VALUES)

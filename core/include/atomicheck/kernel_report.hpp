@@ -14,7 +14,7 @@ namespace detail {
 struct KernelFindings;
 }
 
-// docs/check-kernel.md describes the methods. `trace` is the exact one, which `automatic` is with
+// docs/unit-tests.md describes the methods. `trace` is the exact one, which `automatic` is with
 // atomicheck::race_check linked.
 enum class KernelMethod { automatic, trace, collide };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 // A reduction by key that is faster than atomics, and reproducible if asked. It needs only Kokkos
-// and C++17. docs/reduce-by-key.md is its manual.
+// and C++17. docs/sums.md is its manual.
 
 #include <Kokkos_Core.hpp>
 #include <cstddef>

@@ -2,7 +2,7 @@
 #pragma once
 
 // Sums that a kernel adds to any cells of a View, faster than with atomics, and reproducibly if
-// asked. It needs only Kokkos and C++17. docs/scatter.md is its manual.
+// asked. It needs only Kokkos and C++17. docs/sums.md is its manual.
 
 #include <Kokkos_Core.hpp>
 #include <cstddef>

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-# The cases of barriers.cpp to instances.cpp also run on a GPU: see docs/race-check-teams.md.
+# The cases of barriers.cpp to instances.cpp also run on a GPU, for docs/figures.md. To repeat
+# that, compile them with case.cpp, and run `timeout 12 ./cases lanes_add_to_one_cell broken 200`.
 set(topics launches memory atomics containers barriers lanes team_size scratch fences waits)
 if(default_space STREQUAL "openmp")
   list(APPEND topics instances openmp)

@@ -1,4 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+# With Spack 1.0 or later, from the checkout:
+#   spack repo add integration/spack_repo/atomicheck
+#   spack install atomicheck ^kokkos+openmp
+#   spack test run atomicheck  # the release tier, the gate and the benchmarks' results
 # Spack runs on Python 3.6.
 from pathlib import Path
 from typing import List
