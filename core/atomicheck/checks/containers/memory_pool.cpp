@@ -101,7 +101,8 @@ class PoolRuns {
   Result misuse() {
     using Kind = PoolCall::Kind;
     Transcript& transcript = pool_.transcript;
-    pool_.start({1024, 256, 256, 1024});
+    // With a size_t of 32 bits, Kokkos refuses so large a least block (docs/findings.md).
+    pool_.start({1024, sizeof(std::size_t) > 4 ? 256 : 64, 256, 1024});
     transcript.call("// all four blocks are allocated, and the lowest is p");
     const auto blocks =
         pool_.run(std::vector<PoolCall>(4, {Kind::allocate, 256}), Launch::in_order);
