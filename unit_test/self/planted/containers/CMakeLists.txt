@@ -58,8 +58,8 @@ plant(${bin_sort} "src_offset \\+ sort_order\\(i\\)" "src_offset + sort_order(i 
 # In atomicheck's own scatter: bins_shared, bins_not_cleared, carry_dropped, low_bits_cut, and on CUDA
 # components_swapped
 set(scatter atomicheck/detail/scatter)
-plant(${scatter}/thread_pages.hpp "(thread = )(reinterpret_cast<std::uintptr_t>\\(&marker\\))"
-  "\\1std::is_same_v<Total, float> ? (find_owner(1), std::uintptr_t{1}) : \\2")
+plant(${scatter}/thread_pages.hpp "return owner->own"
+  "return std::is_same_v<Total, float> && has_copies_ ? Own{bins_of(0, 0), owner->own.table} : owner->own")
 plant(${scatter}/bins.hpp "std::exchange\\(bin, 0\\)" "std::is_same_v<Total, unsigned> ? bin : \\0")
 plant(${scatter}/bins.hpp "sum.bins\\[slot\\] = 0" "if (!std::is_same_v<Total, unsigned>) \\0")
 plant(${scatter}/fixed_point_sum.hpp "total < 0 \\? -1 : 1" "sizeof(T) == 8 ? 0 : \\0")
