@@ -135,5 +135,24 @@ TEST(ReduceByKey, AgreesWithAtomicsOnLargeProblems) {
   }
 }
 
+struct ManyNumbers {
+  double items[32];
+
+  KOKKOS_FUNCTION ManyNumbers& operator+=(const ManyNumbers& other) {
+    for (int i = 0; i < 32; ++i) items[i] += other.items[i];
+    return *this;
+  }
+};
+
+// On a device, neither these cells nor a bin for each thread fit in scratch memory.
+TEST(ReduceByKey, TakesManyCellsOfALargeStruct) {
+  ManyNumbers value{};
+  value.items[31] = 2;
+  const std::vector<ManyNumbers> sums = reduced(
+      Execution(), Ints{1999, 0, 1999}, std::vector(3, value), std::vector<ManyNumbers>(2000));
+  EXPECT_EQ(sums[0].items[31], 2);
+  EXPECT_EQ(sums[1999].items[31], 4);
+}
+
 }  // namespace
 }  // namespace atomicheck::testing

@@ -125,8 +125,11 @@ void launch_with_cache(const Teams<Execution>& teams, Kernel kernel) {
   using Items = decltype(kernel.items);
   // Large teams take microseconds to set up and flush their cache. Small ones overlap that, and
   // still catch the commonest keys.
-  if (kernel.items.components() * Items::pieces == 1 && kernel.items.count < 3 << 24) {
-    kernel.bin_count = 2 * portable_team_size;
+  constexpr int small_cache = 2 * portable_team_size;
+  constexpr bool is_little_scratch = small_cache * Kernel::bin_bytes <= 16 << 10;
+  if (is_little_scratch && kernel.items.components() * Items::pieces == 1 &&
+      kernel.items.count < 3 << 24) {
+    kernel.bin_count = small_cache;
     kernel.stretch = 16 * portable_team_size;
     return teams.launch_small(static_cast<int>(divide_up(kernel.items.count, kernel.stretch)),
                               kernel.bin_count * Kernel::bin_bytes, kernel);
