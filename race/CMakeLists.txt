@@ -39,7 +39,7 @@ target_compile_options(atomicheck_race_runtime PRIVATE
   -O2 -fno-fast-math -ftls-model=initial-exec -fno-semantic-interposition -U_FORTIFY_SOURCE
   ${atomicheck_quiet_stable_sort})
 target_link_options(atomicheck_race_runtime PRIVATE LINKER:-Bsymbolic,--exclude-libs,ALL,-z,now)
-target_link_libraries(atomicheck_race_check INTERFACE atomicheck_race_runtime ${race_check_link_flag})
+target_link_libraries(atomicheck_race_check INTERFACE atomicheck_race_runtime ${race_check_link_flags})
 if(ATOMICHECK_INSTALL)
   set_target_properties(atomicheck_race_runtime PROPERTIES EXCLUDE_FROM_ALL OFF)
   install(TARGETS atomicheck_race_runtime EXPORT atomicheck_race_check)

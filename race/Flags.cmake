@@ -14,14 +14,12 @@ set(race_check_clang_flags -fno-vectorize -fno-slp-vectorize -fdebug-info-for-pr
   -mllvm -tsan-instrument-read-before-write -mllvm -tsan-distinguish-volatile)
 
 # The calls that hooks/ stands in for.
-set(race_check_link_flag -Wl)
-foreach(function
-    memcpy memmove memset memcmp __cxa_guard_release
-    pthread_once pthread_mutex_lock pthread_mutex_trylock pthread_mutex_unlock
-    omp_get_thread_num omp_set_lock omp_unset_lock __kmpc_critical __kmpc_end_critical
-    GOMP_critical_start GOMP_critical_end GOMP_critical_name_start GOMP_critical_name_end
-    GOMP_atomic_start GOMP_atomic_end
-    MPI_Send MPI_Ssend MPI_Rsend MPI_Isend MPI_Issend MPI_Recv MPI_Irecv MPI_Sendrecv
-    MPI_Bcast MPI_Reduce MPI_Allreduce MPI_Scan MPI_Allgather MPI_Alltoall)
-  string(APPEND race_check_link_flag ,--wrap=${function})
-endforeach()
+set(race_check_link_flags
+  memcpy memmove memset memcmp __cxa_guard_release
+  pthread_once pthread_mutex_lock pthread_mutex_trylock pthread_mutex_unlock
+  omp_get_thread_num omp_set_lock omp_unset_lock __kmpc_critical __kmpc_end_critical
+  GOMP_critical_start GOMP_critical_end GOMP_critical_name_start GOMP_critical_name_end
+  GOMP_atomic_start GOMP_atomic_end
+  MPI_Send MPI_Ssend MPI_Rsend MPI_Isend MPI_Issend MPI_Recv MPI_Irecv MPI_Sendrecv
+  MPI_Bcast MPI_Reduce MPI_Allreduce MPI_Scan MPI_Allgather MPI_Alltoall)
+list(TRANSFORM race_check_link_flags PREPEND -Wl,--wrap=)

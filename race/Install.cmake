@@ -13,7 +13,7 @@ install(DIRECTORY ${generated}/ DESTINATION ${forced_folder})
 cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_INCLUDEDIR BASE_DIRECTORY ${CMAKE_INSTALL_FULL_LIBDIR}
            OUTPUT_VARIABLE from_libraries_to_headers)
 function(install_pkg_config name compiler flags)
-  set(libraries "-L\${libdir} -Wl,-rpath,\${libdir} -latomicheck-race ${race_check_link_flag}")
+  string(JOIN " " libraries [[-L${libdir} -Wl,-rpath,${libdir} -latomicheck-race]] ${race_check_link_flags})
   if(refusal)
     set(flags "")
     set(libraries "")

@@ -97,9 +97,8 @@ std::vector<Collector::Site*> Collector::take_new_sites() { return std::exchange
 
 void Collector::for_each_caller(
     const std::function<void(Key, const std::string&, const std::vector<Key>&)>& visit) {
-  if (std::fflush(calls_.get()) != 0 || std::ferror(calls_.get()) != 0)
+  if (std::fseek(calls_.get(), 0, SEEK_SET) != 0 || std::ferror(calls_.get()) != 0)
     throw InputError("cannot write a temporary file; set TMPDIR to a folder with room");
-  std::rewind(calls_.get());
   std::string symbol;
   std::vector<Key> callees;
   for (CallerRecord record{}; std::fread(&record, sizeof record, 1, calls_.get()) == 1;) {

@@ -24,6 +24,7 @@ class CheckTest : public testing::Test {
   CheckTest(std::optional<Session>& session, std::size_t index, bool strict)
       : session_(session), index_(index), strict_(strict) {}
 
+ private:
   // GoogleTest has three outcomes. Whatever is neither a pass nor a failure is a skip, with its
   // reason.
   void TestBody() override {
@@ -35,7 +36,6 @@ class CheckTest : public testing::Test {
     GTEST_SKIP() << text;
   }
 
- private:
   std::optional<Session>& session_;
   std::size_t index_;
   bool strict_;

@@ -28,7 +28,8 @@ void Actors::begin_launch(const TeamShape& shape) {
   starts_.clear();
   runs_.clear();
   position_ = {};
-  stretches_.resize(std::max<std::size_t>(stretches_.size(), std::max(shape.size, 1)));
+  const std::size_t threads = std::max(shape.size, 1);
+  stretches_.resize(std::max(stretches_.size(), threads));
 }
 
 void Actors::resume_actor(std::int64_t index) {

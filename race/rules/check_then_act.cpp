@@ -125,7 +125,7 @@ void note_act(const Atomic& act, bool has_changed) {
     return check.own.load.address == act.address && check.own.thread == actors.position().thread;
   });
   if (open == state.open.end()) return;
-  const OpenCheck check = *open;
+  const OpenCheck check = std::move(*open);
   state.open.erase(open);
   // The other updates tell their caller what they found, or are right in any order.
   const bool trusts_check = act.kind == AtomicKind::store || act.kind == AtomicKind::accumulate ||

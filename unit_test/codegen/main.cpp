@@ -44,7 +44,7 @@ void add_architecture(Catalog& catalog, const std::string& architecture) {
   if (call_sites == functions->end()) throw InputError(path.string() + " holds no call sites");
   for (const auto& [symbol, function] : *functions) {
     const std::optional<Probe> probe = probe_named(symbol);
-    if (!probe || probe->is_planted() != bool{ATOMICHECK_PLANTED}) continue;
+    if (!probe || probe->is_planted() != ATOMICHECK_PLANTED) continue;
     Check& check = sorted[probe->rank()];
     check.spec = spec_of(*probe, architecture.starts_with("sm_") ? "cuda" : "hip")
                      .with_variant(architecture);

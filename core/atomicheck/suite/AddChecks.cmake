@@ -158,13 +158,14 @@ function(_atomicheck_add_suite program main)
   _atomicheck_link_libatomic(${program})
   set_target_properties(${program} PROPERTIES BUILD_RPATH_USE_ORIGIN ON)
 
+  # These take longest, and Ninja starts with what is declared first.
+  _atomicheck_add_kernels(${program}_container_kernels ${container_sources} FOR ${program} DEFINE ${short_list})
   _atomicheck_add_shares(${program} ${sources}/types.cpp ${type_count} ATOMICHECK_TYPES="${types}")
   # A check depends on graph.cpp being compiled alone.
   _atomicheck_add_kernels(${program}_graph ${sources}/graph.cpp FOR ${program})
   _atomicheck_add_kernels(${program}_families
     ${sources}/kernels.cpp ${sources}/libraries/checks.cpp ${sources}/patterns.cpp FOR ${program})
   _atomicheck_add_kernels(${program}_call_site_kernels ${call_site_sources} FOR ${program} DEFINE ${short_list})
-  _atomicheck_add_kernels(${program}_container_kernels ${container_sources} FOR ${program} DEFINE ${short_list})
   _atomicheck_add_libraries(${program} ${sources}/libraries)
 endfunction()
 

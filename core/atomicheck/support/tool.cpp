@@ -120,7 +120,7 @@ std::string run_tool(const Command& command, const std::function<void(std::strin
   if (WIFSIGNALED(status))
     return program + " ended with signal " + std::to_string(WTERMSIG(status));
   std::string said(300, ' ');
-  std::rewind(errors.get());
+  if (std::fseek(errors.get(), 0, SEEK_SET) != 0) return program + " failed";
   said.resize(std::fread(said.data(), 1, said.size(), errors.get()));
   said.erase(0, said.find_first_not_of('\n'));
   return program + " failed: " + said.substr(0, said.find('\n'));

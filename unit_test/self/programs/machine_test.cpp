@@ -67,6 +67,7 @@ TEST(Machine, AWorkerThatIsKilledOrStoppedLeavesNoVerdict) {
 }
 
 class OpenMpMachine : public ::testing::Test {
+ protected:
   void SetUp() override {
     if (space != "openmp") GTEST_SKIP() << "needs OpenMP as the default space";
   }

@@ -27,7 +27,7 @@ int code_after(int inconclusive_tries, Outcome outcome, bool strict = false) {
     environment.kokkos_version = "5.0.0";
     return environment;
   };
-  options.runtime.start = [](auto /*flags*/, Environment& /*environment*/) {};
+  options.runtime.start = [](const auto& /*flags*/, Environment& /*environment*/) {};
   options.runtime.stop = [] {};
   return run_in_order(options,
                       {{{"hip", "contention", "kokkos", "add", "int", "", {}}, flaky, true},

@@ -25,7 +25,7 @@ Result slow_check(bool reports_progress, bool is_timeout_given) {
   Options options;
   options.timeout = 1;
   options.is_timeout_given = is_timeout_given;
-  options.runtime.start = [](auto /*flags*/, Environment& /*environment*/) {};
+  options.runtime.start = [](const auto& /*flags*/, Environment& /*environment*/) {};
   options.runtime.stop = [] {};
   options.runtime.measure_slowdown = [] { return double{slowdown}; };
   Environment environment;

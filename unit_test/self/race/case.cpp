@@ -77,8 +77,7 @@ bool is_permutation(const Ints& view) {
 
 int main(int argc, char** argv) {
   const std::string form = argc > 2 ? argv[2] : "";
-  if ((form != "right" && form != "broken") ||
-      race_cases::cases().find(argv[1]) == race_cases::cases().end()) {
+  if ((form != "right" && form != "broken") || !race_cases::cases().contains(argv[1])) {
     std::fprintf(stderr, "usage: %s NAME right|broken [RUNS]\n", argv[0]);
     return 2;
   }

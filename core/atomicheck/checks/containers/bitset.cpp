@@ -146,8 +146,8 @@ class BitsetRun {
   }
 
   void compare() {
-    std::vector<BitCall> calls;
-    for (unsigned bit = 0; bit < size(); ++bit) calls.push_back({BitCall::Kind::test, bit});
+    std::vector<BitCall> calls(size());
+    for (unsigned bit = 0; bit < size(); ++bit) calls[bit] = {BitCall::Kind::test, bit};
     for (const BitCall& call : run(calls, Launch::in_parallel))
       transcript_.expect<bool>(call.returned, model_[call.bit], "bits.test(", call.bit, ')');
     const auto count = static_cast<unsigned>(std::count(model_.begin(), model_.end(), true));

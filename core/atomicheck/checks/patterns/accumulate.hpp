@@ -15,8 +15,8 @@ using Array = Kokkos::View<T*, Space>;
 
 // Each bond pulls its two atoms with opposite forces. `forces` has three components per atom.
 template <class Space>
-void scatter_forces(Array<int, Space> first, Array<int, Space> second, Array<double, Space> pull,
-                    Array<double, Space> forces) {
+void scatter_forces(const Array<int, Space>& first, const Array<int, Space>& second,
+                    const Array<double, Space>& pull, const Array<double, Space>& forces) {
   const Kokkos::View<double*, Space, Kokkos::MemoryTraits<Kokkos::Atomic>> total = forces;
   Kokkos::parallel_for(
       Kokkos::RangePolicy<Space>(0, first.extent(0)), KOKKOS_LAMBDA(int bond) {
@@ -39,7 +39,8 @@ KOKKOS_FUNCTION void combine(Cell cell, double value) {
 
 // Combines each particle's charge into its grid cell.
 template <class Operation, class Duplication, class Contribution, class Space>
-void deposit(Array<int, Space> cell_of, Array<double, Space> charge, Array<double, Space> grid) {
+void deposit(const Array<int, Space>& cell_of, const Array<double, Space>& charge,
+             const Array<double, Space>& grid) {
   Kokkos::Experimental::ScatterView<double*, typename Array<double, Space>::array_layout, Space,
                                     Operation, Duplication, Contribution>
       scatter(grid);
@@ -53,9 +54,9 @@ void deposit(Array<int, Space> cell_of, Array<double, Space> charge, Array<doubl
 
 // y += transpose(A) * x, for A in compressed rows.
 template <class Space>
-void multiply_transposed(Array<int, Space> row_start, Array<int, Space> column,
-                         Array<double, Space> value, Array<double, Space> x,
-                         Array<double, Space> y) {
+void multiply_transposed(const Array<int, Space>& row_start, const Array<int, Space>& column,
+                         const Array<double, Space>& value, const Array<double, Space>& x,
+                         const Array<double, Space>& y) {
   Kokkos::parallel_for(
       Kokkos::RangePolicy<Space>(0, x.extent(0)), KOKKOS_LAMBDA(int row) {
         for (int entry = row_start(row); entry < row_start(row + 1); ++entry) {
@@ -67,8 +68,8 @@ void multiply_transposed(Array<int, Space> row_start, Array<int, Space> column,
 // The lightest item of each group. With the weight above the index, one min compares both, and a
 // tie goes to the lower index. `best` starts with all bits set.
 template <class Space>
-void find_lightest(Array<int, Space> group, Array<int, Space> weight,
-                   Array<std::uint64_t, Space> best) {
+void find_lightest(const Array<int, Space>& group, const Array<int, Space>& weight,
+                   const Array<std::uint64_t, Space>& best) {
   Kokkos::parallel_for(
       Kokkos::RangePolicy<Space>(0, group.extent(0)), KOKKOS_LAMBDA(int item) {
         Kokkos::atomic_min(&best(group(item)),

@@ -13,8 +13,8 @@ namespace atomicheck::detail::patterns {
 
 // Lists the items of each bin, in any order. `filled` starts at zero.
 template <class Space>
-void fill_bins(Array<int, Space> bin_of, int capacity, Array<int, Space> filled,
-               Array<int, Space> slots) {
+void fill_bins(const Array<int, Space>& bin_of, int capacity, const Array<int, Space>& filled,
+               const Array<int, Space>& slots) {
   Kokkos::parallel_for(
       Kokkos::RangePolicy<Space>(0, bin_of.extent(0)), KOKKOS_LAMBDA(int item) {
         const int slot = Kokkos::atomic_fetch_add(&filled(bin_of(item)), 1);
@@ -26,7 +26,7 @@ inline constexpr int no_key = -1;
 
 // Open addressing. `table` starts as no_key, and has room for all keys.
 template <class Space>
-void insert_keys(Array<int, Space> keys, Array<int, Space> table) {
+void insert_keys(const Array<int, Space>& keys, const Array<int, Space>& table) {
   const int size = table.extent(0);
   Kokkos::parallel_for(
       Kokkos::RangePolicy<Space>(0, keys.extent(0)), KOKKOS_LAMBDA(int item) {
@@ -40,7 +40,7 @@ void insert_keys(Array<int, Space> keys, Array<int, Space> table) {
 
 // Marks exactly one item of each key as the first.
 template <class Space>
-void mark_first_by_map(Array<int, Space> keys, Array<int, Space> is_first) {
+void mark_first_by_map(const Array<int, Space>& keys, const Array<int, Space>& is_first) {
   const Kokkos::UnorderedMap<int, void, Space> seen(2 * keys.extent(0));
   Kokkos::parallel_for(
       Kokkos::RangePolicy<Space>(0, keys.extent(0)),
@@ -49,7 +49,8 @@ void mark_first_by_map(Array<int, Space> keys, Array<int, Space> is_first) {
 
 // The same for keys below `limit`.
 template <class Space>
-void mark_first_by_bitset(Array<int, Space> keys, int limit, Array<int, Space> is_first) {
+void mark_first_by_bitset(const Array<int, Space>& keys, int limit,
+                          const Array<int, Space>& is_first) {
   const Kokkos::Bitset<Space> seen(limit);
   Kokkos::parallel_for(
       Kokkos::RangePolicy<Space>(0, keys.extent(0)),

@@ -12,7 +12,8 @@ namespace atomicheck::detail::patterns {
 // Union-find. Every vertex starts as its own parent. A root only ever gets a lower parent, so no
 // cycle can form, and each component ends up under its lowest vertex.
 template <class Space>
-void unite(Array<int, Space> from, Array<int, Space> to, Array<int, Space> parent) {
+void unite(const Array<int, Space>& from, const Array<int, Space>& to,
+           const Array<int, Space>& parent) {
   Kokkos::parallel_for(
       Kokkos::RangePolicy<Space>(0, from.extent(0)), KOKKOS_LAMBDA(int edge) {
         int low = from(edge);
@@ -32,7 +33,8 @@ void unite(Array<int, Space> from, Array<int, Space> to, Array<int, Space> paren
 // arrive at a node stops, and the second goes on with both children done. `arrivals` starts at
 // zero.
 template <class Space>
-void sum_tree(Array<int, Space> leaves, Array<int, Space> arrivals, Array<int, Space> sums) {
+void sum_tree(const Array<int, Space>& leaves, const Array<int, Space>& arrivals,
+              const Array<int, Space>& sums) {
   Kokkos::parallel_for(
       Kokkos::RangePolicy<Space>(0, leaves.extent(0)), KOKKOS_LAMBDA(int index) {
         for (int node = leaves(index) / 2; node > 0; node /= 2) {

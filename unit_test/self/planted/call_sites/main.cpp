@@ -5,11 +5,12 @@
 #include "unit_test/self/planted/call_sites/faults.hpp"
 
 #include <Kokkos_Core.hpp>
+#include <concepts>
 
 namespace Kokkos {
 
 // An overload that subtracts by adding, and negates the operand before it widens it.
-template <class Unsigned, std::enable_if_t<std::is_same_v<Unsigned, unsigned>, int> = 0>
+template <std::same_as<unsigned> Unsigned>
 KOKKOS_FUNCTION long long atomic_fetch_sub(long long* cell, Unsigned operand) {
   return atomic_fetch_add(cell, 0U - operand);
 }

@@ -58,10 +58,11 @@ std::string unaccounted(const char* kind, const TypeModel& type, std::span<const
   auto next = want.begin();
   for (const auto& [digest, result] : got) {
     next = std::lower_bound(next, want.end(), digest);
-    if (next == want.end() || *next++ != digest) {
+    if (next == want.end() || *next != digest) {
       return std::string("\nmore threads got ") + type.text_with_bits(*result) + " as the " + kind +
              " value than one call after another would give it to";
     }
+    ++next;
   }
   return {};
 }

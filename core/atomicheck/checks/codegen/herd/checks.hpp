@@ -17,7 +17,7 @@ void add_litmus_checks(Catalog& catalog, const HostAssembly& assembly, const Her
 
 // Makes a check's function of one that may throw a NoAnswer.
 template <class Ask>
-auto answered(Ask ask) {
+auto answered(const Ask& ask) {
   return [ask](const Effort& /*effort*/, Random& /*random*/) {
     try {
       return ask();

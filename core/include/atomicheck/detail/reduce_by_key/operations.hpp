@@ -4,6 +4,7 @@
 // Sum, minimum and maximum, with the `init` and `join` of a Kokkos reducer.
 
 #include <Kokkos_Core.hpp>
+#include <cmath>
 #include <cstdint>
 #include <cstring>
 #include <limits>
@@ -61,8 +62,9 @@ struct Sum {
   }
 };
 
+// Under -ffast-math, Clang warns of numeric_limits' infinity.
 template <class T>
-inline constexpr T infinity = std::numeric_limits<T>::infinity();
+inline constexpr T infinity = static_cast<T>(HUGE_VAL);
 
 // Whether the compiler may assume that there is no NaN, as under -ffast-math. Clang's
 // -fno-honor-nans sets no macro, but makes it fold the test.

@@ -65,6 +65,7 @@ struct OwnerComputes {
   }
 
   // Returns how far it came before a queue was full.
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): no store can change a copy
   __attribute__((flatten)) static Index join_own(const Op op, const Items items, const Target cells,
                                                  const Owners owners, int thread, Index begin,
                                                  Index end, const Queues queues) {

@@ -117,6 +117,7 @@ struct PrivateBins {
 
   // Takes copies, so that the compiler knows that no store changes them. A copy of a View updates
   // a count that all threads share, so there is only one for each stretch.
+  // NOLINTNEXTLINE(performance-unnecessary-value-param)
   __attribute__((flatten)) static void join_stretch(const Op op, const Items items,
                                                     const Target cells, Index begin, Index end,
                                                     Value* bins, int copies) {
@@ -181,6 +182,7 @@ struct PrivateBins {
     for (int i = 0; i < block; ++i) op.join(to[i], from[i]);
   }
 
+  // NOLINTNEXTLINE(performance-unnecessary-value-param)
   static void merge(const Op op, const Target cells, Index begin, Index end, const Value* bins) {
     if constexpr (std::is_arithmetic_v<Value>) {
       // In blocks, which g++ vectorises at -O2.

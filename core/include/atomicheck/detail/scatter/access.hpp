@@ -16,7 +16,7 @@ namespace atomicheck::detail::scatter {
 inline constexpr int most_together = 4;
 
 template <class Element>
-inline constexpr int parts_of = std::is_arithmetic_v<Element> ? 1 : 2;
+inline constexpr int parts_of = keyed::Shape<Element, 1, true>::parts;
 
 template <class Cells>
 inline constexpr int last_dimension = int{Cells::rank} - 1;
