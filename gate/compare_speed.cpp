@@ -197,8 +197,7 @@ Comparison compare_pairs(const RowName& name, const Measurement& measured, const
   const auto is_faster = [&](const Pair& pair) { return pair.rate >= pair.baseline_rate * least; };
   if (change_of(row.ratio()) < least) {
     row.verdict = Verdict::same;
-  } else if (row.ratio() < 1 && stays_slower(measured) &&
-             (!on_device || stays_slower_at_its_best(measured))) {
+  } else if (row.ratio() < 1 && stays_slower(measured)) {
     row.verdict = Verdict::slower;
   } else if (std::ranges::all_of(measured.pairs, is_faster)) {
     row.verdict = Verdict::faster;

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 add_executable(atomicheck-bench main.cpp)
 target_link_libraries(atomicheck-bench PRIVATE atomicheck_bench atomicheck_runtime atomicheck_configuration)
-_atomicheck_add_kernels(atomicheck_bench_streams barrier_time.cpp streams.cpp FOR atomicheck-bench)
+_atomicheck_add_kernels(atomicheck_bench_streams disturbances.cpp streams.cpp FOR atomicheck-bench)
 _atomicheck_add_kernels(atomicheck_bench_scatters scatters.cpp FOR atomicheck-bench)
 if(ATOMICHECK_SHORT_TYPE_LIST)
   _atomicheck_add_shares(atomicheck-bench types.cpp 9 ATOMICHECK_TIMED=timed_short)

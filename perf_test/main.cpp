@@ -28,7 +28,7 @@ Rows make_rows(const BenchOptions& options) {
   } else if (rows.back().name.kind() != "reduce") {
     throw InputError(why_not_timed(*options.problem));
   }
-  time_host_barriers(rows);
+  add_probes_of_disturbances(rows);
   // Beside a device, the host's rows would only double the wait.
   const std::string default_space = rows.front().name.axis("space");
   for (Row& row : rows) {

@@ -36,6 +36,7 @@ struct Row {
   std::function<Work(std::int64_t items)> prepare = {};
   std::function<void()> require = [] {};  // throws an InputError if the row cannot run here
   std::function<double()> barrier_seconds = [] { return 0.0; };  // 0 off the host's threads
+  std::function<void()> empty_launch = {};                       // only on a device
   std::function<ThreadIds()> thread_ids = [] {
     return ThreadIds{gettid()};
   };  // that must be running
@@ -55,7 +56,7 @@ void add_share_of_types(std::map<int, Rows>& rows_by_type,
                         const std::optional<UserProblem>& problem);
 void add_limits(Rows& rows);
 void add_scatters(Rows& rows);
-void time_host_barriers(Rows& rows);
+void add_probes_of_disturbances(Rows& rows);
 // Throws an InputError for a type that this build does not have.
 void add_streams(Rows& rows, const StreamOptions& options);
 

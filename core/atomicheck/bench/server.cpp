@@ -27,7 +27,7 @@ int serve(const Rows& rows, Seconds budget, const Environment& environment) {
     const auto items = request.at(1).get<std::int64_t>();
     Timer timer(*std::ranges::find(rows, name, [](const Row& row) { return row.name.text(); }),
                 budget);
-    const Repetition done = items == 0 ? timer.repeat() : timer.repeat(items);
+    const Repetition done = items == 0 ? timer.repeat() : timer.take_turn(items);
     channel.send(text_of(Json{done.time.count(), done.items, done.items_per_launch,
                               done.barrier_seconds, done.disturbed, done.right}));
   }

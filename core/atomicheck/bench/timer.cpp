@@ -13,7 +13,8 @@ constexpr std::int64_t most_launches = 32;
 
 // A few of the scheduler's time slices.
 constexpr Seconds wait_for_cores{0.03};
-constexpr Seconds wait_for_device{0.5};
+// In budgets. Among so many launches, one rarely fails to have a shared device to itself.
+constexpr int turn_on_device = 8;
 
 struct Launch {
   Seconds time;
@@ -30,6 +31,13 @@ Launch time_launch(const Work& work) {
   return {time, time_together() - start_together < 0.9 * time};
 }
 
+Seconds wait_for_device(const Row& row) {
+  if (!row.empty_launch) return {};
+  const auto start = Clock::now();
+  row.empty_launch();
+  return Clock::now() - start;
+}
+
 }  // namespace
 
 // A launch cannot be interrupted, and contention can make it quadratic, so it grows by steps.
@@ -39,22 +47,21 @@ std::int64_t Timer::calibrate() const {
   const Seconds budget = std::max(budget_, row_.least_budget);
   const RunTogether together(row_.thread_ids(), most_slowdown);
   std::int64_t items = least_items;
-  for (Seconds before{}; items < row_.most_items;) {
+  // A tiny launch would show no slowdown, so waiting for a shared device must not pass for work.
+  Seconds longest_wait{};
+  wait_for_device(row_);  // loads its kernel
+  while (items < row_.most_items) {
     const Work work = row_.prepare(items);
     // The first launch loads the kernel, and any launch may be disturbed.
     Seconds time = Seconds::max();
     const auto start = Clock::now();
-    // A tiny launch would show no slowdown. On a device only a leap tells that it had to wait.
-    const auto has_leapt = [&] {
-      return time > 6 * before && Clock::now() < start + wait_for_device;
-    };
-    for (int tries = 0; (tries < 3 || has_leapt()) && time > budget / 2;) {
+    for (int tries = 0; tries < 3 && time - longest_wait > budget / 2;) {
       const Launch launch = time_launch(work);
       time = std::min(time, launch.time);
+      longest_wait = std::max(longest_wait, wait_for_device(row_));
       tries += !launch.disturbed || Clock::now() > start + wait_for_cores ? 1 : 0;
     }
-    if (time * 2 > budget) break;
-    before = time;
+    if (time - longest_wait > budget / 2) break;
     items *= time * 32 < budget ? 4 : 2;
   }
   return std::min(items, row_.most_items);
@@ -66,6 +73,18 @@ Repetition Timer::repeat() {
   // A disturbance while it was sized must not leave the row tiny for good.
   if (repetition.items > *items_ * most_launches && *items_ < row_.most_items) items_.reset();
   return repetition;
+}
+
+// Nothing tells that a launch had to wait for a device, but waiting never makes one faster.
+Repetition Timer::take_turn(std::int64_t items) const {
+  if (!row_.empty_launch) return repeat(items);
+  const Work work = row_.prepare(items);
+  Seconds fastest = time_launch(work).time;
+  const auto end = Clock::now() + turn_on_device * budget_;
+  do {
+    fastest = std::min(fastest, time_launch(work).time);
+  } while (Clock::now() < end);
+  return {.time = fastest, .items = items, .items_per_launch = items, .right = work.is_right()};
 }
 
 Repetition Timer::repeat(std::int64_t items) const {

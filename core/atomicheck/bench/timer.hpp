@@ -31,10 +31,11 @@ class Timer {
   Timer(const Row& row, Seconds budget) : row_(row), budget_(budget) {}
 
   Repetition repeat();
-  // With so many items in each launch.
-  Repetition repeat(std::int64_t items) const;
+  // One half of a pair, with so many items in each launch. On a device, only its fastest launch.
+  Repetition take_turn(std::int64_t items) const;
 
  private:
+  Repetition repeat(std::int64_t items) const;
   std::int64_t calibrate() const;
 
   const Row& row_;

@@ -31,16 +31,4 @@ bool stays_slower(const Measurement& row) {
   return std::ssize(ratios_of_rounds(row)) >= paired_rounds && needs_another_round(row);
 }
 
-bool stays_slower_at_its_best(const Measurement& row) {
-  std::map<int, Pair> best;
-  for (const Pair& pair : row.pairs) {
-    Pair& own = best[pair.round];
-    own = {pair.round, std::max(own.rate, pair.rate),
-           std::max(own.baseline_rate, pair.baseline_rate)};
-  }
-  Measurement at_best;
-  for (const auto& [round, pair] : best) at_best.pairs.push_back(pair);
-  return stays_slower(at_best);
-}
-
 }  // namespace atomicheck::detail

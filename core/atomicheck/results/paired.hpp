@@ -18,8 +18,5 @@ bool needs_another_round(const Measurement& row);
 
 // Whether it still does after all rounds.
 bool stays_slower(const Measurement& row);
-// The same, by each build's fastest repetition of a round. Nothing tells that a launch had to wait
-// for a shared device, but waiting never makes one faster.
-bool stays_slower_at_its_best(const Measurement& row);
 
 }  // namespace atomicheck::detail

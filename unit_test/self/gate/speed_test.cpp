@@ -150,16 +150,6 @@ TEST(GateSpeed, APairedRowHasTheThresholdOfItsSpaceOrOfThePolicy) {
               "BLOCKS: slower (1)");
 }
 
-TEST(GateSpeed, APairedRowOfADeviceMustBeSlowerAtItsBestToo) {
-  for (const std::string space : {"cuda", "openmp"}) {
-    Json file = paired("cost/space:" + space, std::vector(7, 0.7));
-    for (const int fastest_of_round : {5, 8})
-      file["benchmarks"][fastest_of_round]["items_per_second"] = 100;
-    space == "cuda" ? expect_gate({{file}}, 0, "0 slower, 1 unclear")
-                    : expect_gate({{file}}, 1, "BLOCKS: slower (1)");
-  }
-}
-
 TEST(GateSpeed, APairedRunMustHaveTheRowsOfTheOtherBuild) {
   const Json file = paired("a", {1});
   expect_gate({{with(file, "/context/atomicheck_lost_rows", R"(["b"])")}}, 1, "b: only the build");

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-// A hypervisor moves a host's threads between cores that share a cache and cores that do not, which
-// changes contended rates by a factor for seconds at a time. The time of a barrier tells which.
+// What tells the timer that the machine has changed a time, and not Kokkos.
 
 #include <Kokkos_Core.hpp>
 #include <algorithm>
@@ -9,6 +8,7 @@
 #include "atomicheck/backend/trusted.hpp"
 #include "atomicheck/bench/row.hpp"
 #include "atomicheck/engine/space/spaces.hpp"
+#include "atomicheck/results/environment.hpp"
 
 namespace atomicheck::detail::bench {
 namespace {
@@ -28,6 +28,8 @@ struct Barriers {
   }
 };
 
+// A hypervisor moves a host's threads between cores that share a cache and cores that do not, which
+// changes contended rates by a factor for seconds at a time. The time of a barrier tells which.
 double time_a_barrier() {
   constexpr int tries = 3;  // an interrupt spoils one
   const int threads = Host().concurrency();
@@ -43,11 +45,23 @@ double time_a_barrier() {
   return seconds / Barriers::rounds;
 }
 
+struct Nothing {
+  KOKKOS_FUNCTION void operator()(int /*item*/) const {}
+};
+
+// It takes as long as other processes keep the device.
+void launch_nothing() {
+  Kokkos::parallel_for(Kokkos::RangePolicy<DefaultExecution>(0, 1), Nothing{});
+  DefaultExecution().fence();
+}
+
 }  // namespace
 
-void time_host_barriers(Rows& rows) {
+void add_probes_of_disturbances(Rows& rows) {
   for (Row& row : rows) {
-    if (row.name.axis("space") != space_name<Host>()) continue;
+    const std::string space = row.name.axis("space");
+    if (is_device_space(space)) row.empty_launch = launch_nothing;
+    if (space != space_name<Host>()) continue;
     row.barrier_seconds = time_a_barrier;
     row.thread_ids = [] { return space_of<Host>().thread_ids(); };
   }
