@@ -2,7 +2,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(atomicheck-gate ${sources})
 target_compile_definitions(atomicheck-gate PRIVATE ATOMICHECK_VERSION="${PROJECT_VERSION}")
-target_compile_options(atomicheck-gate PRIVATE ${atomicheck_quick_to_compile} ${atomicheck_quiet_stable_sort})
+target_compile_options(atomicheck-gate PRIVATE ${atomicheck_quick_to_compile})
 target_link_libraries(atomicheck-gate PRIVATE
   atomicheck_cli atomicheck_defects atomicheck_reader ${atomicheck_fmt} ${atomicheck_json})
 

@@ -34,10 +34,10 @@ set_target_properties(atomicheck_race_runtime PROPERTIES
 target_include_directories(atomicheck_race_runtime PRIVATE include)
 target_link_libraries(atomicheck_race_runtime PRIVATE
   "$<BUILD_INTERFACE:atomicheck_config;atomicheck_output>" ${atomicheck_fmt} Threads::Threads ${CMAKE_DL_LIBS} atomic)
-# The checked longjmp refuses to change stacks.
+# The checked longjmp refuses to change stacks, and the hooks of 16 bytes are meant to call libatomic.
 target_compile_options(atomicheck_race_runtime PRIVATE
   -O2 -fno-fast-math -ftls-model=initial-exec -fno-semantic-interposition -U_FORTIFY_SOURCE
-  ${atomicheck_quiet_stable_sort})
+  $<$<CXX_COMPILER_ID:Clang,IntelLLVM>:-Wno-atomic-alignment>)
 target_link_options(atomicheck_race_runtime PRIVATE LINKER:-Bsymbolic,--exclude-libs,ALL,-z,now)
 target_link_libraries(atomicheck_race_check INTERFACE atomicheck_race_runtime ${race_check_link_flags})
 if(ATOMICHECK_INSTALL)

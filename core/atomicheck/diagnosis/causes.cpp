@@ -100,7 +100,7 @@ class Grouping {
     const auto may_be_lost_to_rival = [](const Entry* entry) {
       return entry->spec.family != "values" && kind_of(*entry) >= FailureKind::hang;
     };
-    // The address keeps the order of the entries. Clang 19 warns inside libstdc++ 12's stable_sort.
+    // The address keeps the order of the entries.
     std::ranges::sort(basic, {}, [&](const Entry* entry) {
       return std::tuple(may_be_lost_to_rival(entry), entry->spec.family != "values", entry);
     });

@@ -143,6 +143,7 @@ TEST(Scatter, ContributesBeforeItTurnsToOtherCells) {
   EXPECT_EQ(to_vector(second), Doubles(3, 1));
 }
 
+#ifndef KOKKOS_ENABLE_SYCL  // where Kokkos::abort only prints
 void add_pair_to_triple() {
   const Scatter scatter(Kokkos::View<int**, Execution>("cells", 4, 3));
   Kokkos::parallel_for(
@@ -152,7 +153,6 @@ void add_pair_to_triple() {
   Kokkos::fence();
 }
 
-#ifndef KOKKOS_ENABLE_SYCL  // where Kokkos::abort only prints
 TEST(Scatter, RefusesAVectorOfAnotherLength) {
   EXPECT_DEATH(add_pair_to_triple(), "a vector must be as long as the cells' last dimension");
 }

@@ -40,7 +40,7 @@ KOKKOS_FUNCTION void combine(Cell cell, double value) {
 // Combines each particle's charge into its grid cell.
 template <class Operation, class Duplication, class Contribution, class Space>
 void deposit(const Array<int, Space>& cell_of, const Array<double, Space>& charge,
-             const Array<double, Space>& grid) {
+             Array<double, Space>& grid) {
   Kokkos::Experimental::ScatterView<double*, typename Array<double, Space>::array_layout, Space,
                                     Operation, Duplication, Contribution>
       scatter(grid);

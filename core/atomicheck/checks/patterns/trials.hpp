@@ -48,7 +48,7 @@ class Trials {
     const auto cell_of = draws<int>(size_, count);
     auto charge = draws<double>(size_, 1000);
     std::vector<double> wanted(count, is_min ? 1000 : 1);
-    const auto grid = upload(wanted);
+    auto grid = upload(wanted);
     for (int i = 0; i < size_; ++i) {
       if (is_product) charge[i] = charge[i] < 500 ? -2 : 0.5;
       double& cell = wanted[cell_of[i]];
