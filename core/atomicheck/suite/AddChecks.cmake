@@ -184,8 +184,10 @@ function(atomicheck_add_checks name)
   _atomicheck_add_runtime(${name})
   _atomicheck_add_suite(${name} ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/plain_main.cpp ${arg_TYPES})
 
-  if(NOT DEFINED arg_FILTER)
-    set(arg_FILTER .)
+  # Any filter makes the run a partial one for the gate.
+  set(filter "")
+  if(DEFINED arg_FILTER)
+    set(filter --filter "${arg_FILTER}")
   endif()
   if(NOT DEFINED arg_TIER)
     set(arg_TIER release)
@@ -193,7 +195,7 @@ function(atomicheck_add_checks name)
   if(arg_STRICT)
     set(strict --strict)
   endif()
-  add_test(NAME ${name} COMMAND ${name} --filter "${arg_FILTER}" --tier ${arg_TIER} ${strict}
+  add_test(NAME ${name} COMMAND ${name} ${filter} --tier ${arg_TIER} ${strict}
                                         --json ${CMAKE_CURRENT_BINARY_DIR}/${name}.json)
   set_tests_properties(${name} PROPERTIES LABELS atomicheck RUN_SERIAL ON)
 endfunction()
