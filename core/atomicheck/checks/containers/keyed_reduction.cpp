@@ -33,6 +33,7 @@ constexpr auto keyed_operations = std::to_array<KeyedOperationName>(
      {"kernel_scatter_reproducible", ", 1.0", Op::add, "atomicheck::ReproducibleScatter"}});
 
 enum class KeyOrder : std::uint8_t { uniform, skewed, sorted, local };
+constexpr std::array key_order_names{"uniform", "skewed", "sorted", "local"};
 
 enum class Strides : std::uint8_t { right, left, gaps };
 constexpr std::array strides_names{"LayoutRight", "LayoutLeft", "LayoutStride"};
