@@ -54,6 +54,7 @@ namespace atomicheck::race {
 
 // For additions.hpp.
 template <class T>
+// NOLINTNEXTLINE(bugprone-exception-escape): a checker without memory ends the program
 __attribute__((visibility("default"))) T atomic_fetch_add(T* cell, T operand,
                                                           const char* name) noexcept {
   return as_atomic(ATOMICHECK_CALLER, cell, name, __ATOMIC_RELAXED, true, [&] {

@@ -27,7 +27,8 @@ int code_after(int inconclusive_tries, Outcome outcome, bool strict = false) {
     environment.kokkos_version = "5.0.0";
     return environment;
   };
-  options.runtime.start = [](const auto& /*flags*/, Environment& /*environment*/) {};
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): the pointer's type asks for a copy
+  options.runtime.start = [](auto /*flags*/, Environment& /*environment*/) {};
   options.runtime.stop = [] {};
   return run_in_order(options,
                       {{{"hip", "contention", "kokkos", "add", "int", "", {}}, flaky, true},

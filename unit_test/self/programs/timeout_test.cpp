@@ -25,7 +25,8 @@ Result slow_check(bool reports_progress, bool is_timeout_given) {
   Options options;
   options.timeout = 1;
   options.is_timeout_given = is_timeout_given;
-  options.runtime.start = [](const auto& /*flags*/, Environment& /*environment*/) {};
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): the pointer's type asks for a copy
+  options.runtime.start = [](auto /*flags*/, Environment& /*environment*/) {};
   options.runtime.stop = [] {};
   options.runtime.measure_slowdown = [] { return double{slowdown}; };
   Environment environment;
