@@ -23,8 +23,9 @@ if [ "$way" = archive ]; then
   'moved here/bin/atomicheck-gate' --help >/dev/null
   cmake -S example -B out -DCMAKE_PREFIX_PATH="$work/moved here" -DCMAKE_CXX_FLAGS='-O2 -ffast-math' "${@:3}" >/dev/null
   cmake --build out --parallel "$(nproc)" >/dev/null
-  passes out/kokkos_atomics --tier smoke --json checks.json
-  grep -qF -- -ffast-math checks.json || fail "the results do not record the project's flags"
+  passes ctest --test-dir out --tests-regex kokkos_atomics --verbose
+  grep -qF -- -ffast-math out/kokkos_atomics.json || fail "the results do not record the project's flags"
+  grep -q '"partial": *false' out/kokkos_atomics.json || fail "a run without FILTER counts as partial"
   out/own_kernel >log || grep -q '^NO VERDICT.*threads met' log || fail "own_kernel failed"
   exits_with 0 out/own_reduction
   exits_with 0 out/own_scatter
@@ -45,3 +46,7 @@ else
 fi
 ctest --test-dir out --show-only | grep -qx 'Total Tests: 5' || fail "the project has tests that it did not ask for"
 passes out/own_types
+
+echo 'atomicheck_add_checks(filtered TYPES int FILTER "[^;]*min")' >>example/CMakeLists.txt
+cmake out >/dev/null
+grep -qF -- '"--filter" "[^;]*min"' out/CTestTestfile.cmake || fail "FILTER does not reach the test whole"
