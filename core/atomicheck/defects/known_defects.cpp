@@ -138,11 +138,16 @@ void KnownDefects::explain(Entry& entry, const Environment& environment) const {
   Result& result = entry.result;
   if (result.outcome != Outcome::fail && result.outcome != Outcome::pass) return;
   const Version kokkos = parse_version(environment.kokkos_version).value();
+  const bool failed = result.outcome == Outcome::fail;
+  std::string near_miss;
   for (const Defect& defect : defects_) {
     for (const Occurrence& occurrence : defect.occurrences) {
-      const bool failed = result.outcome == Outcome::fail;
-      if (failed && !admits(occurrence.symptoms, result.symptom)) continue;
       if (!covers(occurrence, entry, environment, kokkos)) continue;
+      if (failed && !admits(occurrence.symptoms, result.symptom)) {
+        near_miss = fmt::format("\nThe defect {} covers this check, but not the symptom {}.",
+                                defect.id, result.symptom);
+        continue;
+      }
       result.defect = defect.id;
       if (failed) result.outcome = Outcome::known_defect;
       if (failed && occurrence.from_source)
@@ -151,6 +156,8 @@ void KnownDefects::explain(Entry& entry, const Environment& environment) const {
       return;
     }
   }
+  // It is a second fault, or the list has a misspelt symptom.
+  result.message += near_miss;
 }
 
 }  // namespace atomicheck::detail

@@ -89,6 +89,12 @@ TEST(KnownDefects, OneThatWasOnlyReadInTheSourceSaysSo) {
   EXPECT_THAT(explained(where).message, ::testing::Not(HasSubstr("had not been seen")));
 }
 
+TEST(KnownDefects, AFailureSaysIfOnlyItsSymptomIsNotListed) {
+  EXPECT_EQ(explained(where, {.symptom = "hang"}).message,
+            "\nThe defect d covers this check, but not the symptom hang.");
+  EXPECT_EQ(explained(where + "spaces = 'openmp'", {.symptom = "hang"}).message, "");
+}
+
 TEST(KnownDefects, ADefectThatIsGoneIsNotedAndPasses) {
   const Result result = explained(where, {.symptom = ""});
   EXPECT_EQ(result.outcome, Outcome::pass);
