@@ -113,17 +113,16 @@ bool Summary::is_empty() const {
 
 std::string Summary::last_line() const {
   const bool has_checked = !labels_where(was_checked).empty();
-  std::string line = !findings_.empty()
-                         ? "FAIL: " + counted(findings_.size(), "finding", "findings")
-                     : has_checked && interruption_.empty() ? "PASS: no finding"
-                                                            : "NO VERDICT: no finding";
-  if (!waived_.empty()) line += fmt::format(", {} waived", waived_.size());
-  line += has_checked ? "; checked " + checked_so_far() : "; no launch was checked";
   std::map<std::string, detail::Names> unchecked;
   for (const Kernel& kernel : labelled_kernels()) {
     if (kernel.unchecked_launches > 0)
       unchecked[kernel.why_unchecked].push_back(in_quotes(kernel.label));
   }
+  std::string line = unchecked.empty() ? "PASS: no finding" : "PARTIAL PASS: no finding";
+  if (!has_checked || !interruption_.empty()) line = "NO VERDICT: no finding";
+  if (!findings_.empty()) line = "FAIL: " + counted(findings_.size(), "finding", "findings");
+  if (!waived_.empty()) line += fmt::format(", {} waived", waived_.size());
+  line += has_checked ? "; checked " + checked_so_far() : "; no launch was checked";
   for (const auto& [why, labels] : unchecked)
     line += fmt::format("; not checked, since {}: {}", why, detail::listed(labels));
   return interruption_.empty() ? line : line + "; " + interruption_;

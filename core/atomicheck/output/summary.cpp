@@ -203,8 +203,8 @@ std::string summary_text(const Report& report, const Replay& replay, int most_li
 std::string verdict_text(const Report& report) {
   const Verdict verdict = verdict_of(report);
   // The gate releases such a run only beside others, or if it is told to.
-  const bool is_partial =
-      report.partial || (report.environment.tier == "smoke" && report.suite != Suite::codegen);
+  const bool is_partial = report.partial || report.shard ||
+                          (report.environment.tier == "smoke" && report.suite != Suite::codegen);
   std::string text =
       fmt::format("{}{}: {}; {}", verdict.code == exit_pass && is_partial ? "PARTIAL " : "",
                   verdict.code == exit_nothing_ran ? "NO VERDICT" : upper_case(verdict.word),

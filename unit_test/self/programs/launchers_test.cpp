@@ -38,6 +38,11 @@ TEST(Launchers, EachTellsTheRankAndTheJob) {
   }
 }
 
+TEST(Launchers, OneShardIsOnlyAPartialPass) {
+  const Finished shard = atomicheck({"--shard"}, {"ATOMICHECK_RANK=0", "ATOMICHECK_RANKS=100000"});
+  EXPECT_THAT(shard.output, HasSubstr("PARTIAL PASS: 1 pass"));
+}
+
 TEST(Launchers, WhatCannotWorkIsRefused) {
   const Folder folder;
   EXPECT_THAT(atomicheck({"--shard"}, {"PALS_RANKID=0"}).output, HasSubstr("set ATOMICHECK_RANKS"));

@@ -54,7 +54,7 @@ holds log "$race"
 
 # What was not seen is no pass.
 ATOMICHECK_RESULTS=library.json exits 0 checked calls_a_library right
-ends_with "PASS: no finding; $one; not checked, since built without the checker: \"in the library\""
+ends_with "PARTIAL PASS: no finding; $one; not checked, since built without the checker: \"in the library\""
 exits 1 "$gate" library.json
 ATOMICHECK_RESULTS=nothing.json exits 0 checked launches_nothing right
 ends_with 'NO VERDICT: no finding; no launch was checked'
