@@ -83,7 +83,7 @@ void run(const RangeLaunch& launch) {
   fibers::run(1, 0, [&launch](int /*rank*/) {
     while (left.first < left.end) {
       run_iteration(launch, left.first++);
-      if (left.first % (1 << 20) == 0) report_progress();
+      if (left.first % 64 == 0) report_progress_of_long_launch();
     }
   });
   if (reduction.init != nullptr) reduction.finish(reduction.reducer, left.value, reduction.result);

@@ -119,7 +119,8 @@ class Team {
     const int teams = launch_->league_size == 0 ? 0 : (launch_->league_size - 1) / stride_ + 1;
     if (started_ == teams) return false;
     shared_.league_rank = stride_ * (reversed_ ? teams - 1 - started_ : started_);
-    if (++started_ % (1 << 14) == 0) report_progress();
+    ++started_;
+    report_progress_of_long_launch();
     if (!launch_->in_order || started_ == 1) actors.begin_actor(shared_.league_rank);
     actors.begin_phase();
     for (int rank = 0; rank < size_; ++rank) {

@@ -42,6 +42,7 @@ struct Process {
   std::string results;
   Time::time_point next_progress = Time::now() + std::chrono::seconds(15);
   Time::time_point next_notice;
+  Time::time_point last_report = Time::now();
   std::size_t observations_told = 0;
   std::set<std::string> findings_told;
   std::atomic<bool> is_ending = false;
@@ -106,7 +107,7 @@ void on_signal(int signal, siginfo_t* /*origin*/, void* /*context*/) {
     [[maybe_unused]] const auto written = write(STDERR_FILENO, notice.data(), notice.size());
   }
   // It may have come from inside malloc, which then never returns. The results file has the
-  // findings up to the last launch.
+  // findings that have been told of.
   alarm(3);
   void* volatile block = std::malloc(1 << 16);
   std::free(block);
@@ -163,9 +164,9 @@ struct Start {
 }  // namespace
 
 void report_progress() {
+  const Time::time_point now = process->last_report = Time::now();
   if (process->id != getpid()) return;
   // Describing takes longer with each finding, so after the first few it gets a tenth of the time.
-  const Time::time_point now = Time::now();
   if (process->observations_told != findings.all().size() && now >= process->next_notice) {
     process->observations_told = findings.all().size();
     const Summary summary(process->waivers, "the program has not ended");
@@ -182,6 +183,10 @@ void report_progress() {
   if (now < process->next_progress) return;
   process->next_progress = now + std::chrono::minutes(1);
   if (process->rank.index == 0) print("atomicheck: still running; so far " + checked_so_far());
+}
+
+void report_progress_of_long_launch() {
+  if (Time::now() - process->last_report >= std::chrono::seconds(1)) report_progress();
 }
 
 void stop_application() {

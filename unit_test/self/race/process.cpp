@@ -2,6 +2,8 @@
 
 // Programs that end in other ways than by returning, for process.sh.
 
+#include <unistd.h>
+
 #include <csignal>
 #include <cstdlib>
 
@@ -41,6 +43,24 @@ RACE_CASE(crashes_in_a_kernel) {
     if (i == n / 2) std::raise(SIGSEGV);
   };
   parallel_for("crash", n, kernel);
+  return false;
+}
+
+// Nothing can be reported at its end.
+void race_until_killed(const Ints& sum, int iteration) {
+  sum(0) += 1;
+  if (iteration == 2) sleep(1);
+  if (iteration == 100) std::raise(SIGKILL);
+}
+
+RACE_CASE(killed_in_a_long_launch) {
+  const Ints sum("sum", 1);
+  const auto range = KOKKOS_LAMBDA(int i) { race_until_killed(sum, i); };
+  const auto teams = KOKKOS_LAMBDA(const Team& team) {
+    race_until_killed(sum, team.league_rank());
+  };
+  if (broken) parallel_for("long teams", Teams(n, 1), teams);
+  parallel_for("long range", n, range);
   return false;
 }
 

@@ -47,6 +47,11 @@ holds aborted.json 'race_check/race/'
 exits 1 "$gate" aborted.json
 exits 139 checked crashes_in_a_kernel broken
 holds log 'RACE in "crash"'
+ATOMICHECK_RESULTS=killed.json exits 137 checked killed_in_a_long_launch right
+holds log 'atomicheck: a finding in "long range"'
+holds killed.json 'race_check/race/'
+exits 137 checked killed_in_a_long_launch broken
+holds log 'atomicheck: a finding in "long teams"'
 exits 0 checked blocks_signals right
 ends_with 'PASS: no finding; checked 2 launches of 2 kernels'
 exits 66 checked blocks_signals broken
