@@ -35,7 +35,8 @@ async function faultsOf(page) {
           details.open = true;
         });
       }
-      const text = document.body.innerText;
+      // A build's flags may rightly say "undefined".
+      const text = document.body.innerText.replace(/-fsanitize=\S+/g, "");
       if (/Not in this report|undefined|\bNaN\b(?! never| out)|\[object|Kokkos {2}/.test(text)) faults.push(`${address}: ${text}`);
       if (document.documentElement.scrollWidth > innerWidth) faults.push(`${address} is too wide`);
       for (const link of document.querySelectorAll('main a[href^="#"]')) addresses.add(link.getAttribute("href"));
