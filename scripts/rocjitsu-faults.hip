@@ -227,6 +227,22 @@ bool s102_moves_private_memory() {
          });
 }
 
+// With 32 lanes, the compiler uses vcc_hi as an ordinary register.
+bool comparison_clears_vcc_hi() {
+  return 7 != on_device(7, 0, [] __device__(int first, int second) {
+#ifdef __gfx1100__
+           asm volatile(
+               "v_readfirstlane_b32 vcc_hi, %0\n"
+               "v_cmp_eq_u32_e32 vcc_lo, %0, %1\n"
+               "v_mov_b32 %0, vcc_hi"
+               : "+v"(first)
+               : "v"(second)
+               : "vcc");
+#endif
+           return first + second;
+         });
+}
+
 // Kokkos numbers the threads of a block by y.
 bool thread_index_y_is_lost() {
   constexpr int threads = 4;
@@ -306,6 +322,7 @@ int main() {
                 {"rocjitsu-sets-scc-in-s-brev", bit_reversal_sets_the_condition},
                 {"rocjitsu-misreads-scalar-bytes", byte_of_scalar_register_is_misread},
                 {"rocjitsu-misuses-s102", s102_moves_private_memory},
+                {"rocjitsu-clears-vcc-hi", comparison_clears_vcc_hi},
                 {"rocjitsu-loses-thread-index-y", thread_index_y_is_lost},
                 {"rocjitsu-never-delays-a-store", stores_are_never_delayed},
                 {"rocjitsu-allows-misalignment", misaligned_atomic_works},
